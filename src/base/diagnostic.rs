@@ -1,0 +1,130 @@
+//! Located messages about a user's input.
+
+use std::fmt;
+
+use super::{Source, Span};
+
+const EXCERPT_WIDTH: usize = 100;
+const MESSAGE_WIDTH: usize = 400;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Severity {
+    Error,
+    Warning,
+}
+
+/// A mistake in a file: where it is, what is wrong and what may help.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Diagnostic(Box<Details>);
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct Details {
+    pub severity: Severity,
+    pub message: String,
+    pub file: Option<String>,
+    /// The part of the file: a source's name or a JSON path.
+    pub part: Option<String>,
+    /// Line and column, from 1.
+    pub place: Option<(u32, u32)>,
+    /// The offending line.
+    pub excerpt: Option<String>,
+    pub help: Option<String>,
+}
+
+impl Diagnostic {
+    pub fn error(message: impl Into<String>) -> Self {
+        let (severity, message) = (Severity::Error, message.into());
+        Self(Box::new(Details { severity, message, file: None, part: None, place: None, excerpt: None, help: None }))
+    }
+
+    pub fn warning(message: impl Into<String>) -> Self {
+        let mut warning = Self::error(message);
+        warning.0.severity = Severity::Warning;
+        warning
+    }
+
+    pub fn in_file(mut self, file: impl fmt::Display) -> Self {
+        self.0.file = Some(file.to_string());
+        self
+    }
+
+    pub fn in_part(mut self, part: impl Into<String>) -> Self {
+        self.0.part = Some(part.into());
+        self
+    }
+
+    pub fn on_line(mut self, line: u32, column: u32, excerpt: &str) -> Self {
+        self.0.place = Some((line, column));
+        self.0.excerpt = Some(excerpt.to_owned());
+        self
+    }
+
+    pub fn at(mut self, source: &Source, span: Span) -> Self {
+        self.0.file = source.file.as_ref().map(|file| file.display().to_string());
+        let line = source.line_of(span.start);
+        self.in_part(&source.name).on_line(line, source.column_of(span.start), source.line(line))
+    }
+
+    pub fn with_help(mut self, help: impl Into<Option<String>>) -> Self {
+        self.0.help = help.into();
+        self
+    }
+}
+
+impl std::ops::Deref for Diagnostic {
+    type Target = Details;
+
+    fn deref(&self) -> &Details {
+        &self.0
+    }
+}
+
+impl std::error::Error for Diagnostic {}
+
+impl fmt::Display for Diagnostic {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let label = if self.severity == Severity::Error { "error" } else { "warning" };
+        write!(f, "{label}: {}", clip(&self.message, MESSAGE_WIDTH))?;
+        let location: Vec<&str> = [&self.file, &self.part].into_iter().flatten().map(String::as_str).collect();
+        if !location.is_empty() {
+            write!(f, "\n  at {}", clip(&location.join(", "), MESSAGE_WIDTH))?;
+        }
+        if let Some((line, column)) = self.place {
+            write!(f, ":{line}:{column}")?;
+            let skipped = (column as usize).saturating_sub(EXCERPT_WIDTH - 20);
+            let shown: String = self.excerpt.iter().flat_map(|text| text.chars()).skip(skipped).collect();
+            let caret = (column as usize - skipped).max(1);
+            write!(f, "\n    {}\n    {:>caret$}", clip(&shown.replace('\t', " "), EXCERPT_WIDTH), "^")?;
+        }
+        self.help.iter().try_for_each(|help| write!(f, "\n  {}", clip(help, MESSAGE_WIDTH)))
+    }
+}
+
+/// A user's text made safe for one line of a terminal: control codes escaped, and cut at `width` characters.
+pub fn clip(text: &str, width: usize) -> String {
+    let mut clipped = String::new();
+    for (count, character) in text.chars().enumerate() {
+        if count == width {
+            clipped.push('…');
+            break;
+        }
+        if character.is_control() {
+            clipped.extend(character.escape_default());
+        } else {
+            clipped.push(character);
+        }
+    }
+    clipped
+}
+
+/// "did you mean `x`?" for the known name closest to a wrong one, if any is close.
+pub fn did_you_mean<'a>(wrong: &str, known: impl IntoIterator<Item = &'a str>) -> Option<String> {
+    let lowered: String = wrong.to_lowercase().chars().take(80).collect();
+    let allowed = (lowered.chars().count() / 3).max(1);
+    let (distance, closest) = known
+        .into_iter()
+        .filter(|name| *name != wrong && name.len().abs_diff(lowered.len()) <= allowed * 4)
+        .map(|name| (strsim::osa_distance(&lowered, &name.to_lowercase()), name))
+        .min()?;
+    (distance <= allowed && distance < lowered.len()).then(|| format!("did you mean `{closest}`?"))
+}

@@ -1,0 +1,1 @@
+//! Instances, the phases of a frame, motion, collisions and the game functions.

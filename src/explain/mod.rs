@@ -1,0 +1,1 @@
+//! Why, why not, checks for order bugs, and comparing runs.

@@ -1,0 +1,3 @@
+//! GML, from text to a running program.
+
+pub mod syntax;

@@ -1,0 +1,3 @@
+//! GML text to syntax trees.
+
+pub mod ast;

@@ -1,0 +1,3 @@
+fn main() -> std::process::ExitCode {
+    tickscope::run_command_line()
+}

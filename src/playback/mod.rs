@@ -1,0 +1,1 @@
+//! A run over time: inputs, keyframes, seeking and reloading.

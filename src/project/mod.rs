@@ -1,0 +1,1 @@
+//! The model of a game, and one loader per format.

@@ -1,0 +1,194 @@
+//! Values and storage places, detached from the run that held them.
+
+use std::fmt;
+use std::sync::Arc;
+
+use crate::base::{Name, clip};
+
+const SHOWN_CHARACTERS: usize = 120;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
+pub struct InstanceId(pub u32);
+
+/// An object's `object_index`.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
+pub struct ObjectId(pub u32);
+
+/// The identity of something with cells or fields. It is the same in every replay.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct Handle {
+    pub kind: HandleKind,
+    pub number: u32,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum HandleKind {
+    Array,
+    Struct,
+    List,
+    Map,
+    Grid,
+    Stack,
+    Queue,
+    Priority,
+    Dictionary,
+    Object,
+    Class,
+}
+
+impl HandleKind {
+    pub fn name(self) -> &'static str {
+        match self {
+            HandleKind::Array => "array",
+            HandleKind::Struct => "struct",
+            HandleKind::List => "ds_list",
+            HandleKind::Map => "ds_map",
+            HandleKind::Grid => "ds_grid",
+            HandleKind::Stack => "ds_stack",
+            HandleKind::Queue => "ds_queue",
+            HandleKind::Priority => "ds_priority",
+            HandleKind::Dictionary => "dictionary",
+            HandleKind::Object => "object",
+            HandleKind::Class => "class",
+        }
+    }
+}
+
+impl fmt::Display for Handle {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "{}#{}", self.kind.name(), self.number)
+    }
+}
+
+/// A value as it was at one moment.
+#[derive(Clone, Debug, PartialEq)]
+pub enum Datum {
+    Unset,
+    Undefined,
+    Bool(bool),
+    Real(f64),
+    Int(i64),
+    Text(Arc<String>),
+    /// A container by identity alone, which costs a read nothing to record.
+    Reference(Handle),
+    Shown(Arc<Shown>),
+}
+
+/// Any other value, as a short preview in its language's own notation.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Shown {
+    pub type_name: &'static str,
+    pub text: String,
+    pub handle: Option<Handle>,
+}
+
+impl Datum {
+    pub fn text(text: impl Into<String>) -> Datum {
+        Datum::Text(Arc::new(text.into()))
+    }
+
+    pub fn shown(type_name: &'static str, text: String, handle: Option<Handle>) -> Datum {
+        Datum::Shown(Arc::new(Shown { type_name, text, handle }))
+    }
+
+    pub fn number(&self) -> Option<f64> {
+        match *self {
+            Datum::Real(real) => Some(real),
+            Datum::Int(int) => Some(int as f64),
+            Datum::Bool(flag) => Some(f64::from(flag)),
+            _ => None,
+        }
+    }
+
+    pub fn handle(&self) -> Option<Handle> {
+        match self {
+            Datum::Reference(handle) => Some(*handle),
+            Datum::Shown(shown) => shown.handle,
+            _ => None,
+        }
+    }
+}
+
+/// Short and free of control codes.
+impl fmt::Display for Datum {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Datum::Unset => f.write_str("unset"),
+            Datum::Undefined => f.write_str("undefined"),
+            Datum::Bool(flag) => write!(f, "{flag}"),
+            Datum::Real(real) if real.abs() >= 1e21 => write!(f, "{real:e}"),
+            Datum::Real(real) => write!(f, "{}", format!("{real:.5}").parse::<f64>().unwrap_or(*real) + 0.0),
+            Datum::Int(int) => write!(f, "{int}"),
+            Datum::Text(text) => write!(f, "\"{}\"", clip(text, SHOWN_CHARACTERS)),
+            Datum::Reference(handle) => write!(f, "{handle}"),
+            Datum::Shown(shown) => f.write_str(&clip(&shown.text, SHOWN_CHARACTERS)),
+        }
+    }
+}
+
+/// Somewhere a value is kept.
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub struct Place {
+    pub owner: Owner,
+    pub slot: Slot,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Owner {
+    Instance(InstanceId),
+    Global,
+    /// The locals of one call. The number tells the calls of a frame apart.
+    Local(u32),
+    Heap(Handle),
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub enum Slot {
+    Name(Name),
+    /// An entry of a built-in array, such as `alarm[0]`.
+    Element(Name, u32),
+    Index(u32),
+    Cell(u32, u32),
+    /// A key made at run time.
+    Key(Arc<String>),
+    /// All of a container, as a sort or a clear writes it.
+    Whole,
+}
+
+impl fmt::Display for Slot {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Slot::Name(name) => f.write_str(&clip(name, SHOWN_CHARACTERS)),
+            Slot::Element(name, index) => write!(f, "{name}[{index}]"),
+            Slot::Index(index) => write!(f, "[{index}]"),
+            Slot::Cell(column, row) => write!(f, "[{column}, {row}]"),
+            Slot::Key(key) => f.write_str(&clip(key, SHOWN_CHARACTERS)),
+            Slot::Whole => f.write_str("[*]"),
+        }
+    }
+}
+
+/// An area of the room. `right` and `bottom` are its far edges, so a 64 px box at 0 has `right` 64.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub struct Rect {
+    pub left: f64,
+    pub top: f64,
+    pub right: f64,
+    pub bottom: f64,
+}
+
+impl Rect {
+    pub fn intersection(self, other: Rect) -> Option<Rect> {
+        let (left, right) = (self.left.max(other.left), self.right.min(other.right));
+        let (top, bottom) = (self.top.max(other.top), self.bottom.min(other.bottom));
+        (left < right && top < bottom).then_some(Rect { left, top, right, bottom })
+    }
+
+    /// The free space between two areas along x and y; negative where they overlap on that axis.
+    pub fn gap(self, other: Rect) -> (f64, f64) {
+        (
+            self.left.max(other.left) - self.right.min(other.right),
+            self.top.max(other.top) - self.bottom.min(other.bottom),
+        )
+    }
+}

@@ -1,0 +1,88 @@
+//! GameMaker's events and the phases of a frame.
+
+use super::{Key, ObjectId};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
+pub enum Event {
+    /// An object's variable definitions, which run just before Create.
+    PreCreate,
+    Create,
+    Destroy,
+    CleanUp,
+    BeginStep,
+    Step,
+    EndStep,
+    Alarm(u8),
+    Collision(ObjectId),
+    KeyDown(Key),
+    KeyPress(Key),
+    KeyRelease(Key),
+    /// By GameMaker's `ev_*` number.
+    Mouse(u8),
+    OutsideRoom,
+    IntersectBoundary,
+    OutsideView(u8),
+    ViewBoundary(u8),
+    GameStart,
+    GameEnd,
+    RoomStart,
+    RoomEnd,
+    AnimationEnd,
+    PathEnded,
+    User(u8),
+    PreDraw,
+    DrawBegin,
+    Draw,
+    DrawEnd,
+    PostDraw,
+    DrawGuiBegin,
+    DrawGui,
+    DrawGuiEnd,
+    /// One that the engine never fires (asynchronous, gesture), by GameMaker's type and number.
+    Unmodelled(u8, u8),
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
+pub enum Phase {
+    /// Top-level script code, and the whole of a GDScript run.
+    Scripts,
+    Input,
+    Animation,
+    BeginStep,
+    Timers,
+    Alarms,
+    Keys,
+    Mouse,
+    Step,
+    Motion,
+    Bounds,
+    Collisions,
+    EndStep,
+    Draw,
+    RoomEnd,
+    RoomStart,
+}
+
+impl Phase {
+    /// Its name in exports, and its title for people.
+    pub fn names(self) -> (&'static str, &'static str) {
+        match self {
+            Phase::Scripts => ("scripts", "Scripts"),
+            Phase::Input => ("input", "Input"),
+            Phase::Animation => ("animation", "Animation"),
+            Phase::BeginStep => ("begin_step", "Begin Step"),
+            Phase::Timers => ("timers", "Timers"),
+            Phase::Alarms => ("alarms", "Alarms"),
+            Phase::Keys => ("keys", "Keys"),
+            Phase::Mouse => ("mouse", "Mouse"),
+            Phase::Step => ("step", "Step"),
+            Phase::Motion => ("motion", "Motion"),
+            Phase::Bounds => ("bounds", "Bounds"),
+            Phase::Collisions => ("collisions", "Collisions"),
+            Phase::EndStep => ("end_step", "End Step"),
+            Phase::Draw => ("draw", "Draw"),
+            Phase::RoomEnd => ("room_end", "Room end"),
+            Phase::RoomStart => ("room_start", "Room start"),
+        }
+    }
+}

@@ -1,0 +1,61 @@
+//! One frame's input.
+
+/// A virtual key code. In an event, 0 is "no key" and 1 is "any key".
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
+pub struct Key(pub u8);
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+pub struct KeySet([u64; 4]);
+
+impl KeySet {
+    pub fn contains(&self, key: Key) -> bool {
+        self.0[usize::from(key.0 / 64)] >> (key.0 % 64) & 1 == 1
+    }
+
+    pub fn insert(&mut self, key: Key) {
+        self.0[usize::from(key.0 / 64)] |= 1 << (key.0 % 64);
+    }
+
+    pub fn remove(&mut self, key: Key) {
+        self.0[usize::from(key.0 / 64)] &= !(1 << (key.0 % 64));
+    }
+
+    pub fn is_empty(&self) -> bool {
+        self.0 == [0; 4]
+    }
+
+    /// By rising key code.
+    pub fn iter(self) -> impl Iterator<Item = Key> {
+        let count = if self.is_empty() { 0 } else { 256 };
+        (0..=u8::MAX).take(count).map(Key).filter(move |&key| self.contains(key))
+    }
+}
+
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Input {
+    pub held: KeySet,
+    /// The held keys that went down at the start of this frame, even if the last frame held them too.
+    pub pressed: KeySet,
+    pub mouse: Mouse,
+    pub pad: Option<Pad>,
+}
+
+/// Buttons are bits: 1 left, 2 right, 4 middle.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub struct Mouse {
+    /// In room coordinates.
+    pub x: f64,
+    pub y: f64,
+    pub held: u8,
+    pub pressed: u8,
+    /// Positive is up.
+    pub wheel: i8,
+}
+
+/// The simulated gamepad in slot 0. Bit `n` of `held` is the button `gp_face1 + n`.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub struct Pad {
+    pub held: u16,
+    /// Left horizontal and vertical, then right.
+    pub axes: [f32; 4],
+}

@@ -1,0 +1,87 @@
+//! What playback, the explanations and the window know of a running program.
+
+use std::any::Any;
+use std::sync::Arc;
+use std::sync::atomic::AtomicBool;
+
+use super::{Datum, Input, InstanceId, Legend, Owner, Place, StackFrame, Tracer, Variable, View};
+use crate::base::Diagnostic;
+
+/// A program between two frames. Its state and a frame's input alone decide the next state.
+pub trait Machine: Any + Send + Sync {
+    fn legend(&self) -> &Arc<Legend>;
+
+    /// How many frames have run; so the number of the next one.
+    fn frames_run(&self) -> u32;
+
+    /// Runs the next frame. After any ending but `Frame`, the machine shows the state where it
+    /// stopped and must not be advanced again.
+    fn advance(&mut self, turn: Turn<'_>) -> Outcome;
+
+    /// An independent copy. It takes `&mut` to start sharing its storage with that copy.
+    fn snapshot(&mut self) -> Box<dyn Machine>;
+
+    /// The memory this state holds that `older`, an earlier snapshot of the same run, does not share.
+    fn bytes_beyond(&self, older: Option<&dyn Machine>) -> usize;
+
+    /// A hash of everything a script could observe.
+    fn digest(&self) -> u64;
+
+    fn view(&self) -> View;
+
+    /// The variables, fields or cells of `owner`: `count` of them from `start`, a script's own first.
+    fn variables(&self, owner: Owner, start: usize, count: usize) -> Vec<Variable>;
+
+    fn read(&self, place: &Place) -> Datum;
+
+    /// The value of an expression and its `string()`, leaving the state as it is.
+    fn evaluate(&self, expression: &str, this: Option<InstanceId>) -> Result<(Datum, String), Diagnostic>;
+}
+
+/// What one frame is run with.
+pub struct Turn<'a> {
+    pub input: &'a Input,
+    pub tracer: Option<&'a mut dyn Tracer>,
+    /// Receives each log line as it is printed.
+    pub log: &'a mut dyn FnMut(&str),
+    pub reorder: Option<&'a Reorder>,
+    /// Whether to fill the display list. Draw events run either way.
+    pub paint: bool,
+    pub cancel: &'a AtomicBool,
+}
+
+/// Runs one pass of the frame in another order. Members that `order` leaves out follow, in their own order.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Reorder {
+    pub pass: u32,
+    pub order: Vec<InstanceId>,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct Outcome {
+    pub ending: Ending,
+    /// With `Ending::Failed` the last is the fatal one. GDScript outlives the others.
+    pub errors: Vec<RuntimeError>,
+    /// Steps and instance updates done, the same traced or not. Keyframes are spaced by it.
+    pub work: u64,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Ending {
+    /// The frame is complete and another can follow.
+    Frame,
+    /// The program is over: `game_end()`, or a script's last line.
+    Finished,
+    Failed,
+    /// The tracer stopped it.
+    Halted,
+    Cancelled,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct RuntimeError {
+    pub message: String,
+    pub help: Option<String>,
+    /// Innermost first.
+    pub stack: Vec<StackFrame>,
+}

@@ -1,0 +1,17 @@
+//! What a run did, as records that both languages emit and every view reads.
+
+mod datum;
+mod event;
+mod input;
+mod machine;
+mod record;
+mod recorder;
+mod view;
+
+pub use datum::*;
+pub use event::*;
+pub use input::*;
+pub use machine::*;
+pub use record::*;
+pub use recorder::*;
+pub use view::*;

@@ -1,0 +1,100 @@
+//! A machine's state as plain data, for the window and the explanations.
+
+use super::{Datum, Event, InstanceId, ObjectId, Rect, Slot};
+use crate::base::{Name, Position, Source, SourceId};
+use crate::profile::Runtime;
+
+/// What the ids in a run's records stand for. It never changes during the run.
+#[derive(Clone, Debug, Default)]
+pub struct Legend {
+    /// None for GDScript.
+    pub runtime: Option<Runtime>,
+    pub sources: Vec<Source>,
+    pub objects: Vec<ObjectInfo>,
+    pub instance_names: Vec<(InstanceId, Name)>,
+}
+
+#[derive(Clone, Debug)]
+pub struct ObjectInfo {
+    pub name: Name,
+    pub parent: Option<ObjectId>,
+    /// The handlers it declares itself.
+    pub events: Vec<(Event, SourceId)>,
+}
+
+impl Legend {
+    pub fn source(&self, id: SourceId) -> &Source {
+        &self.sources[id.0 as usize]
+    }
+
+    pub fn object(&self, id: ObjectId) -> &ObjectInfo {
+        &self.objects[id.0 as usize]
+    }
+
+    /// The object, then its ancestors.
+    pub fn lineage(&self, id: ObjectId) -> impl Iterator<Item = ObjectId> + '_ {
+        std::iter::successors(Some(id), |&id| self.object(id).parent)
+    }
+
+    /// An instance's name in the room, or else its id.
+    pub fn instance_label(&self, id: InstanceId) -> String {
+        let named = self.instance_names.iter().find(|(named, _)| *named == id);
+        named.map_or_else(|| id.0.to_string(), |(_, name)| name.to_string())
+    }
+}
+
+#[derive(Clone, Debug, Default)]
+pub struct View {
+    pub room: Option<RoomView>,
+    /// In the order that Step would run them.
+    pub instances: Vec<InstanceView>,
+    /// Innermost first; empty between frames.
+    pub stack: Vec<StackFrame>,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct RoomView {
+    pub name: Name,
+    pub width: f64,
+    pub height: f64,
+    pub frames_per_second: f64,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct InstanceView {
+    pub id: InstanceId,
+    pub object: ObjectId,
+    pub x: f64,
+    pub y: f64,
+    /// None without a collision mask.
+    pub bounds: Option<Rect>,
+    pub status: Status,
+    pub visible: bool,
+    pub solid: bool,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Status {
+    /// Placed, with its Create still to come.
+    Waiting,
+    Active,
+    Deactivated,
+    Destroyed,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct StackFrame {
+    pub function: Name,
+    pub at: Position,
+    pub this: Option<super::Owner>,
+    /// The number in `Owner::Local`; only a traced run counts calls.
+    pub call: u32,
+    pub locals: Vec<Variable>,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct Variable {
+    pub slot: Slot,
+    pub value: Datum,
+    pub builtin: bool,
+}

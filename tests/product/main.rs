@@ -1,0 +1,1 @@
+//! Tests of the built binary and the public API.
