@@ -4,6 +4,7 @@ mod datum;
 mod event;
 mod input;
 mod machine;
+mod names;
 mod record;
 mod recorder;
 mod view;

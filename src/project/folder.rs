@@ -1,0 +1,62 @@
+//! Reading a project's files, and nothing outside its folder.
+
+use std::fs;
+use std::path::{Component, Path, PathBuf};
+
+use crate::base::{Diagnostic, Limit, Limits};
+
+#[derive(Clone, Debug)]
+pub struct Folder {
+    /// With every link resolved.
+    root: PathBuf,
+    pub(super) limits: Limits,
+}
+
+impl Folder {
+    pub(super) fn new(root: &Path, limits: Limits) -> Result<Self, Diagnostic> {
+        let root = root.canonicalize().map_err(|error| cannot_read(root, &error))?;
+        Ok(Self { root, limits })
+    }
+
+    pub(super) fn read(&self, path: &Path) -> Result<Vec<u8>, Diagnostic> {
+        read_file(&self.locate(path)?, path, &self.limits)
+    }
+
+    /// Where a path relative to the project really is. Projects made on Windows are careless of letter case.
+    pub(super) fn locate(&self, path: &Path) -> Result<PathBuf, Diagnostic> {
+        let outside = || Diagnostic::error("this file is outside the project's folder").in_file(path.display());
+        if !path.components().all(|part| matches!(part, Component::Normal(_) | Component::CurDir)) {
+            return Err(outside());
+        }
+        let exact = self.root.join(path).canonicalize();
+        let real = exact.or_else(|error| self.in_any_case(path).ok_or(error)?.canonicalize());
+        let real = real.map_err(|error| cannot_read(path, &error))?;
+        if real.starts_with(&self.root) { Ok(real) } else { Err(outside()) }
+    }
+
+    fn in_any_case(&self, path: &Path) -> Option<PathBuf> {
+        path.iter().try_fold(self.root.clone(), |folder, part| {
+            if folder.join(part).exists() {
+                return Some(folder.join(part));
+            }
+            let wanted = part.to_string_lossy().to_lowercase();
+            let names = fs::read_dir(&folder).ok()?.flatten().map(|entry| entry.file_name());
+            Some(folder.join(names.filter(|name| name.to_string_lossy().to_lowercase() == wanted).min()?))
+        })
+    }
+}
+
+/// Reads a regular file within the size limit. Messages call it `shown`.
+pub(super) fn read_file(path: &Path, shown: &Path, limits: &Limits) -> Result<Vec<u8>, Diagnostic> {
+    let metadata = fs::metadata(path).map_err(|error| cannot_read(shown, &error))?;
+    if !metadata.is_file() {
+        return Err(cannot_read(shown, &"it is not a regular file"));
+    }
+    let size = usize::try_from(metadata.len()).unwrap_or(usize::MAX);
+    limits.check(Limit::FileBytes, size).map_err(|error| cannot_read(shown, &error))?;
+    fs::read(path).map_err(|error| cannot_read(shown, &error))
+}
+
+pub(super) fn cannot_read(path: &Path, cause: &dyn std::fmt::Display) -> Diagnostic {
+    Diagnostic::error(format!("cannot read this file: {cause}")).in_file(path.display())
+}

@@ -1,0 +1,146 @@
+//! The smaller kinds of asset.
+
+use std::path::PathBuf;
+use std::sync::{Arc, OnceLock};
+
+use super::{Project, SpriteId};
+use crate::base::{Diagnostic, Name, SourceId};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum AssetKind {
+    Object,
+    Sprite,
+    Background,
+    TileSet,
+    Room,
+    Script,
+    Path,
+    Timeline,
+    Font,
+    Sound,
+    Shader,
+    Sequence,
+    AnimationCurve,
+    ParticleSystem,
+    AudioGroup,
+}
+
+impl AssetKind {
+    /// The kinds in `Project::named_assets`.
+    pub const NAME_ONLY: [AssetKind; 5] = [
+        AssetKind::Shader,
+        AssetKind::Sequence,
+        AssetKind::AnimationCurve,
+        AssetKind::ParticleSystem,
+        AssetKind::AudioGroup,
+    ];
+}
+
+/// Tiles are numbered along the rows of the sprite's first frame. Tile 0 is always empty.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct TileSet {
+    pub name: Name,
+    pub sprite: Option<SpriteId>,
+    /// At least 1, as is the height.
+    pub tile_width: u32,
+    pub tile_height: u32,
+    /// Where the first tile starts in the image.
+    pub offset: (u32, u32),
+    /// The gap between tiles in the image.
+    pub separation: (u32, u32),
+    pub tile_count: u32,
+}
+
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Path {
+    pub name: Name,
+    pub smooth: bool,
+    pub closed: bool,
+    /// How many times a smooth path is subdivided: 0 to 8.
+    pub precision: u32,
+    pub points: Vec<PathPoint>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct PathPoint {
+    pub x: f64,
+    pub y: f64,
+    /// In per cent.
+    pub speed: f64,
+}
+
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Timeline {
+    pub name: Name,
+    /// By rising moment.
+    pub moments: Vec<(u32, SourceId)>,
+}
+
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Font {
+    pub name: Name,
+    pub family: String,
+    /// In points.
+    pub size: f64,
+    pub bold: bool,
+    pub italic: bool,
+    /// In pixels.
+    pub line_height: f64,
+    /// The image that holds the glyphs, relative to the project.
+    pub image: Option<PathBuf>,
+    /// By rising character.
+    pub glyphs: Vec<Glyph>,
+}
+
+impl Font {
+    pub fn glyph(&self, character: char) -> Option<&Glyph> {
+        let found = self.glyphs.binary_search_by_key(&character, |glyph| glyph.character);
+        found.ok().map(|index| &self.glyphs[index])
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Glyph {
+    pub character: char,
+    /// Its place in the font's image.
+    pub x: u32,
+    pub y: u32,
+    pub width: u32,
+    pub height: u32,
+    /// How far right of the pen it is drawn.
+    pub offset: f64,
+    /// How far it moves the pen.
+    pub advance: f64,
+}
+
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Sound {
+    pub name: Name,
+    /// In seconds; 0 where the project does not say.
+    pub duration: f64,
+}
+
+#[derive(Clone, Debug)]
+pub struct IncludedFile {
+    /// What the game opens it by, with `/` between folders. Games expect any letter case to match.
+    pub name: String,
+    path: PathBuf,
+    /// Kept once read, so that a replay sees what the first run saw.
+    bytes: OnceLock<Result<Arc<[u8]>, Diagnostic>>,
+}
+
+impl IncludedFile {
+    pub(in crate::project) fn new(name: String, path: PathBuf) -> Self {
+        Self { name, path, bytes: OnceLock::new() }
+    }
+
+    pub fn bytes(&self, project: &Project) -> Result<Arc<[u8]>, Diagnostic> {
+        self.bytes.get_or_init(|| project.read(&self.path).map(Arc::from)).clone()
+    }
+}
+
+impl Project {
+    pub(super) fn read(&self, path: &std::path::Path) -> Result<Vec<u8>, Diagnostic> {
+        self.folder.as_ref().ok_or_else(|| Diagnostic::error("a scene has no files"))?.read(path)
+    }
+}

@@ -1,0 +1,208 @@
+//! A game as plain data, whatever format it came from. Every id in it is in range, and no parent chain loops.
+
+mod assets;
+mod room;
+mod sprite;
+
+use std::path::PathBuf;
+
+pub use assets::*;
+pub use room::*;
+pub use sprite::*;
+
+use super::Folder;
+use crate::base::{Diagnostic, Name, Source, SourceId};
+use crate::profile::{Dialect, Runtime};
+use crate::trace::{Event, ObjectId};
+
+/// Each list of assets is in resource order: an asset's position is its index in GML.
+#[derive(Debug)]
+pub struct Project {
+    pub name: String,
+    pub dialect: Dialect,
+    /// The one to use unless the user picks another.
+    pub runtime: Runtime,
+    pub options: Options,
+    /// Frames a second, where the room has no speed of its own.
+    pub game_speed: f64,
+    /// All the code: one for each event, script, creation code and timeline moment.
+    pub sources: Vec<Source>,
+    pub objects: Vec<Object>,
+    /// The project's own, then those of its extensions.
+    pub scripts: Vec<Script>,
+    /// Holds a `#macro` line for each constant declared outside code: in a 1.4 project file or an extension.
+    /// It is parsed with the other sources, and never run.
+    pub macros: Option<SourceId>,
+    /// Extension functions that live in a DLL or in JavaScript, to be stubbed.
+    pub native_functions: Vec<NativeFunction>,
+    pub sprites: Vec<Sprite>,
+    /// Studio 1.4's backgrounds, each as a sprite of one frame.
+    pub backgrounds: Vec<Sprite>,
+    pub tile_sets: Vec<TileSet>,
+    /// Never empty.
+    pub rooms: Vec<Room>,
+    /// Never empty; the game starts in the first.
+    pub room_order: Vec<RoomId>,
+    pub paths: Vec<Path>,
+    pub timelines: Vec<Timeline>,
+    pub fonts: Vec<Font>,
+    pub sounds: Vec<Sound>,
+    /// Assets of which only the name is kept.
+    pub named_assets: Vec<(AssetKind, Name)>,
+    pub included_files: Vec<IncludedFile>,
+    /// What was missing or could not be read.
+    pub warnings: Vec<Diagnostic>,
+    /// The project is out of date once one of these changes.
+    pub files_read: Vec<PathBuf>,
+    /// Where images and included files are read from, when first needed. A scene has none.
+    pub folder: Option<Folder>,
+    /// The mask of an instance that has neither sprite nor mask: in a scene, the 64 x 64 box.
+    pub default_mask: Option<Sprite>,
+}
+
+/// The game options that change what code does.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Options {
+    /// Bounding boxes are whole, inclusive pixels, as before 2022.
+    pub collision_compatibility: bool,
+    /// Writing to a borrowed array copies it, as before 2022.
+    pub copy_on_write: bool,
+    pub legacy_other: bool,
+    pub legacy_number_conversion: bool,
+    pub short_circuit: bool,
+}
+
+impl Default for Options {
+    fn default() -> Self {
+        Self {
+            collision_compatibility: false,
+            copy_on_write: false,
+            legacy_other: false,
+            legacy_number_conversion: false,
+            short_circuit: true,
+        }
+    }
+}
+
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Object {
+    pub name: Name,
+    pub parent: Option<ObjectId>,
+    pub sprite: Option<SpriteId>,
+    /// None means the sprite's own.
+    pub mask: Option<SpriteId>,
+    pub solid: bool,
+    pub visible: bool,
+    pub persistent: bool,
+    pub uses_physics: bool,
+    /// For an instance that is on no layer.
+    pub depth: f64,
+    /// The handlers it declares itself. Variable definitions are GML under `Event::PreCreate`, which is
+    /// inherited like any event and begins with `event_inherited()` where an ancestor has some too.
+    pub events: Vec<(Event, SourceId)>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Script {
+    pub name: Name,
+    pub source: SourceId,
+    pub kind: ScriptKind,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum ScriptKind {
+    /// The body of the function `name`, as before 2.3 and in extensions. It does not run at the start.
+    Function,
+    /// Runs once at the start, and declares functions. If none has the script's name, it can be called by that too.
+    TopLevel,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct NativeFunction {
+    pub name: Name,
+    /// Otherwise it returns a number.
+    pub returns_string: bool,
+}
+
+impl Project {
+    /// A project with nothing in it yet, not even the room that it needs.
+    pub(super) fn empty(name: String, dialect: Dialect, runtime: Runtime) -> Self {
+        Self {
+            name,
+            dialect,
+            runtime,
+            options: Options::default(),
+            game_speed: 60.0,
+            sources: Vec::new(),
+            objects: Vec::new(),
+            scripts: Vec::new(),
+            macros: None,
+            native_functions: Vec::new(),
+            sprites: Vec::new(),
+            backgrounds: Vec::new(),
+            tile_sets: Vec::new(),
+            rooms: Vec::new(),
+            room_order: Vec::new(),
+            paths: Vec::new(),
+            timelines: Vec::new(),
+            fonts: Vec::new(),
+            sounds: Vec::new(),
+            named_assets: Vec::new(),
+            included_files: Vec::new(),
+            warnings: Vec::new(),
+            files_read: Vec::new(),
+            folder: None,
+            default_mask: None,
+        }
+    }
+
+    pub(super) fn add_source(&mut self, name: impl Into<String>, file: Option<PathBuf>, text: &str) -> SourceId {
+        self.sources.push(Source::new(name, file, text));
+        SourceId(self.sources.len() as u32 - 1)
+    }
+
+    pub fn source(&self, id: SourceId) -> &Source {
+        &self.sources[id.0 as usize]
+    }
+
+    pub fn object(&self, id: ObjectId) -> &Object {
+        &self.objects[id.0 as usize]
+    }
+
+    pub fn sprite(&self, id: SpriteId) -> &Sprite {
+        &self.sprites[id.0 as usize]
+    }
+
+    pub fn room(&self, id: RoomId) -> &Room {
+        &self.rooms[id.0 as usize]
+    }
+
+    pub fn image(&self, id: ImageId) -> &Sprite {
+        match id {
+            ImageId::Sprite(sprite) => self.sprite(sprite),
+            ImageId::Background(index) => &self.backgrounds[index as usize],
+        }
+    }
+
+    /// Every asset's name, kind and index within its kind: the constants that GML knows them by.
+    pub fn assets(&self) -> Vec<(Name, AssetKind, u32)> {
+        let mut assets = Vec::new();
+        let mut add = |kind, names: &mut dyn Iterator<Item = Name>| {
+            assets.extend(names.zip(0..).map(|(name, index)| (name, kind, index)));
+        };
+        add(AssetKind::Object, &mut self.objects.iter().map(|object| object.name));
+        add(AssetKind::Sprite, &mut self.sprites.iter().map(|sprite| sprite.name));
+        add(AssetKind::Background, &mut self.backgrounds.iter().map(|background| background.name));
+        add(AssetKind::TileSet, &mut self.tile_sets.iter().map(|set| set.name));
+        add(AssetKind::Room, &mut self.rooms.iter().map(|room| room.name));
+        add(AssetKind::Script, &mut self.scripts.iter().map(|script| script.name));
+        add(AssetKind::Path, &mut self.paths.iter().map(|path| path.name));
+        add(AssetKind::Timeline, &mut self.timelines.iter().map(|timeline| timeline.name));
+        add(AssetKind::Font, &mut self.fonts.iter().map(|font| font.name));
+        add(AssetKind::Sound, &mut self.sounds.iter().map(|sound| sound.name));
+        for kind in AssetKind::NAME_ONLY {
+            add(kind, &mut self.named_assets.iter().filter(|asset| asset.0 == kind).map(|asset| asset.1));
+        }
+        assets
+    }
+}

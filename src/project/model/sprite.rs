@@ -1,0 +1,177 @@
+//! Sprites, and the pixels and precise masks that are read from their images when first needed.
+
+use std::path::{Path, PathBuf};
+use std::sync::OnceLock;
+
+use super::Project;
+use crate::base::{Diagnostic, Limit, Limits, Name};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
+pub struct SpriteId(pub u32);
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum ImageId {
+    Sprite(SpriteId),
+    /// An index into `Project::backgrounds`.
+    Background(u32),
+}
+
+#[derive(Clone, Debug, Default)]
+pub struct Sprite {
+    pub name: Name,
+    pub width: u32,
+    pub height: u32,
+    pub origin: (f64, f64),
+    pub bbox: PixelBox,
+    pub shape: MaskShape,
+    /// A pixel is in a precise mask if its alpha is above this.
+    pub alpha_tolerance: u8,
+    pub speed: AnimationSpeed,
+    /// May be empty.
+    pub frames: Vec<Frame>,
+    /// The mask of `MaskShape::Precise`: all the frames together.
+    pub(in crate::project) merged_mask: OnceLock<Option<BitMask>>,
+}
+
+#[derive(Clone, Debug)]
+pub struct Frame {
+    /// Relative to the project. The file may be missing.
+    pub image: PathBuf,
+    mask: OnceLock<Option<BitMask>>,
+}
+
+impl Frame {
+    pub fn new(image: PathBuf) -> Self {
+        Self { image, mask: OnceLock::new() }
+    }
+}
+
+/// Pixels of an image, all four edges included.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct PixelBox {
+    pub left: i32,
+    pub top: i32,
+    pub right: i32,
+    pub bottom: i32,
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum MaskShape {
+    /// Stays upright when the instance turns.
+    #[default]
+    Rectangle,
+    RotatedRectangle,
+    Ellipse,
+    Diamond,
+    Precise,
+    PrecisePerFrame,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum AnimationSpeed {
+    PerSecond(f64),
+    PerGameFrame(f64),
+}
+
+impl Default for AnimationSpeed {
+    fn default() -> Self {
+        AnimationSpeed::PerGameFrame(1.0)
+    }
+}
+
+impl Sprite {
+    /// The mask of a scene's instances: 64 x 64, centred.
+    pub fn scene_box() -> Self {
+        let bbox = PixelBox { left: 0, top: 0, right: 63, bottom: 63 };
+        Self { name: "box".into(), width: 64, height: 64, origin: (32.0, 32.0), bbox, ..Self::default() }
+    }
+
+    /// The pixels that collide in a frame, which wraps around. None if the shape is not precise or an
+    /// image cannot be read: then the whole of `bbox` collides. It is not clipped to `bbox`.
+    pub fn precise_mask(&self, frame: usize, project: &Project) -> Option<&BitMask> {
+        let (cache, frames) = match self.shape {
+            MaskShape::Precise => (&self.merged_mask, &self.frames[..]),
+            MaskShape::PrecisePerFrame => {
+                let frame = &self.frames[frame.checked_rem(self.frames.len())?];
+                (&frame.mask, std::slice::from_ref(frame))
+            }
+            _ => return None,
+        };
+        cache.get_or_init(|| self.read_mask(frames, project)).as_ref()
+    }
+
+    fn read_mask(&self, frames: &[Frame], project: &Project) -> Option<BitMask> {
+        let mut mask = None;
+        for frame in frames {
+            let pixels = project.pixels(&frame.image).ok()?;
+            mask.get_or_insert_with(|| BitMask::new(pixels.width, pixels.height)).add(&pixels, self.alpha_tolerance);
+        }
+        mask
+    }
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct BitMask {
+    width: u32,
+    height: u32,
+    bits: Vec<u64>,
+}
+
+impl BitMask {
+    fn new(width: u32, height: u32) -> Self {
+        Self { width, height, bits: vec![0; (width as usize * height as usize).div_ceil(64)] }
+    }
+
+    fn add(&mut self, pixels: &Pixels, tolerance: u8) {
+        for y in 0..self.height.min(pixels.height) as usize {
+            for x in 0..self.width.min(pixels.width) as usize {
+                let bit = y * self.width as usize + x;
+                let alpha = pixels.rgba[(y * pixels.width as usize + x) * 4 + 3];
+                self.bits[bit / 64] |= u64::from(alpha > tolerance) << (bit % 64);
+            }
+        }
+    }
+
+    /// False outside the image.
+    #[inline]
+    pub fn contains(&self, x: i32, y: i32) -> bool {
+        let inside = (x as u32) < self.width && (y as u32) < self.height;
+        inside && {
+            let bit = y as usize * self.width as usize + x as usize;
+            self.bits[bit / 64] >> (bit % 64) & 1 == 1
+        }
+    }
+}
+
+/// A decoded image: four bytes a pixel, row by row.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Pixels {
+    pub width: u32,
+    pub height: u32,
+    pub rgba: Vec<u8>,
+}
+
+impl Pixels {
+    fn from_png(bytes: &[u8], limits: &Limits) -> Result<Self, Box<dyn std::error::Error>> {
+        let mut decoder = png::Decoder::new(bytes);
+        decoder.set_transformations(png::Transformations::ALPHA | png::Transformations::STRIP_16);
+        let (width, height) = decoder.read_header_info()?.size();
+        limits.check(Limit::ImagePixels, (width as usize).saturating_mul(height as usize))?;
+        let mut reader = decoder.read_info()?;
+        let mut rgba = vec![0; reader.output_buffer_size()];
+        if reader.next_frame(&mut rgba)?.color_type == png::ColorType::GrayscaleAlpha {
+            rgba = rgba.chunks_exact(2).flat_map(|pixel| [pixel[0], pixel[0], pixel[0], pixel[1]]).collect();
+        }
+        rgba.resize(width as usize * height as usize * 4, 0);
+        Ok(Self { width, height, rgba })
+    }
+}
+
+impl Project {
+    /// Reads and decodes a frame's or a font's image. Nothing is cached.
+    pub fn pixels(&self, image: &Path) -> Result<Pixels, Diagnostic> {
+        let limits = self.folder.as_ref().map(|folder| folder.limits).unwrap_or_default();
+        Pixels::from_png(&self.read(image)?, &limits)
+            .map_err(|error| Diagnostic::error(format!("cannot read this image: {error}")).in_file(image.display()))
+    }
+}
