@@ -1,1 +1,5 @@
 //! The GDScript interpreter.
+
+mod script;
+
+pub use script::Script;

@@ -3,6 +3,7 @@
 mod datum;
 mod event;
 mod input;
+mod loops;
 mod machine;
 mod names;
 mod record;
@@ -12,6 +13,7 @@ mod view;
 pub use datum::*;
 pub use event::*;
 pub use input::*;
+pub use loops::*;
 pub use machine::*;
 pub use record::*;
 pub use recorder::*;

@@ -1,6 +1,6 @@
 //! A machine's state as plain data, for the window and the explanations.
 
-use super::{Datum, Event, InstanceId, ObjectId, Rect, Slot};
+use super::{Datum, Event, InstanceId, LoopView, ObjectId, Rect, Slot};
 use crate::base::{Name, Position, Source, SourceId};
 use crate::profile::Runtime;
 
@@ -50,6 +50,8 @@ pub struct View {
     pub instances: Vec<InstanceView>,
     /// Innermost first; empty between frames.
     pub stack: Vec<StackFrame>,
+    /// The GDScript `for` loops under way, outermost first.
+    pub loops: Vec<LoopView>,
 }
 
 #[derive(Clone, Debug, PartialEq)]
