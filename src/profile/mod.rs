@@ -1,8 +1,10 @@
 //! The runtimes' ordering rules and their evidence.
 
-mod rule;
+mod choice;
+mod table;
 
-pub use rule::Rule;
+pub use choice::*;
+pub use table::{Evidence, Profile, Rule, Ruling};
 
 /// Whose rules apply.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]

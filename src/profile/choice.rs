@@ -1,0 +1,154 @@
+//! The answers that a rule can have, each with its statement in plain words.
+
+macro_rules! choices {
+    ($($choice:ident { $($answer:ident $statement:literal,)* })*) => {$(
+        #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+        pub enum $choice { $(#[doc = $statement] $answer),* }
+
+        impl $choice {
+            pub fn statement(self) -> &'static str {
+                match self { $($choice::$answer => $statement),* }
+            }
+        }
+    )*};
+}
+
+choices! {
+    Order {
+        ByObject "by object index, then oldest first",
+        OldestFirst "oldest first, whatever the object",
+        NewestFirst "newest first, whatever the object",
+        LowestDepthFirst "lowest depth first, then oldest first",
+    }
+    AlarmOrder {
+        ByNumber "by alarm number, then in the order of Step",
+        ByInstance "oldest instance first, each running all of its alarms",
+    }
+    MouseOrder {
+        GlobalAfterEach "one pass per event in the order of Step, each global event right after its local one",
+        GlobalLast "one pass per event in the order of Step, the global events last",
+        ByInstance "all local events of one instance together, by object index and newest first; then the global ones",
+    }
+    BoundsOrder {
+        ByEvent "one pass per event, in the order of Step",
+        ByInstance "one pass, oldest first, testing every such event of each instance",
+    }
+    CreationCode {
+        AfterCreate "an instance's creation code runs right after its Create",
+    }
+    PlacedExist {
+        All "every placed instance exists before the first Create",
+        CreatedSoFar "a placed instance exists only once its turn to be created has come",
+    }
+    Arrivals {
+        AfterPlaced "persistent instances count as younger than the new room's own",
+        ReversedAfterPlaced "persistent instances run after the new room's own, in reverse, but stay oldest in `with` and searches",
+    }
+    Reactivation {
+        KeepsPlace "a reactivated instance keeps its place in the order",
+        Youngest "a reactivated instance counts as the youngest",
+    }
+    RoomChange {
+        EndsFrame "the running event finishes and the rest of the frame is dropped; only Clean Up and what a persistent instance is told to do still run",
+        EndsFrameAfterPass "the running event finishes and the rest of the frame is dropped; Clean Up still runs, and persistent instances finish an alarm or Other pass",
+    }
+    AnimateWhen {
+        BeforeBeginStep "`image_index` advances, and Animation End fires, before Begin Step",
+    }
+    MotionPasses {
+        One "after Step, each instance gets friction, gravity, its path and its move before the next, oldest first",
+    }
+    SpeedMaths {
+        Exact "speeds follow exact sines and cosines",
+        SixDecimals "sines and cosines are cut to six decimals, and `speed` snaps to a near whole number",
+    }
+    OutsideRoom {
+        OncePerExit "Outside Room fires once each time the box leaves the room",
+    }
+    Newcomers {
+        NextPhase "a new instance misses the running phase and joins the later ones",
+        NextPass "a new instance misses the running pass and joins the later ones",
+    }
+    DeadEvents {
+        None "a destroyed instance gets no more events, but for its half of a collision under way",
+        KeysAndAlarms "until it is removed, a destroyed instance still moves, gets held and released keys, and finishes its alarms",
+    }
+    WithOrder {
+        OldestFirst "`with` visits oldest first, children mixed in, and never one created meanwhile",
+    }
+    WithDestroyed {
+        Skipped "`with` skips an instance destroyed or deactivated before its turn",
+        Visited "`with` still visits an instance destroyed before its turn",
+    }
+    DotRead {
+        Oldest "`obj.v` reads the oldest live instance of the object or its children",
+    }
+    DotWrite {
+        Family "`obj.v = e` writes to every instance of the object and its children",
+        Oldest "`obj.v = e` writes to the oldest live instance only",
+    }
+    CollisionLeader {
+        LowerIndex "the object with the lower index leads, and its handler runs first",
+        Declarer "the object that declares the handler leads, and its handler runs first",
+    }
+    CollisionTargets {
+        ByObject "partners come by object index, then oldest first",
+        ByDeclaredTarget "partners come by declared target, then oldest first, children mixed in",
+    }
+    CollisionSameObject {
+        Once "two instances of one object meet once, the older leading",
+    }
+    SolidReadvance {
+        Yes "after a solid collision both move again by their speeds, unless they would still overlap",
+        No "after a solid collision both stay where they were put back",
+    }
+    FirstHit {
+        Oldest "a collision function returns the oldest instance that it hits, whatever its object",
+    }
+    Bbox {
+        Whole "boxes are rounded to whole pixels, and `bbox_right` is the last pixel inside",
+        Fractional "boxes keep their fractions, and an overlap must hold a pixel's centre",
+    }
+    DrawTies {
+        OldestFirst "highest depth first; at one depth, oldest first",
+        SpawnedBehind "highest depth first; at one depth, those created by code come newest first, then the placed ones",
+    }
+    CleanUpEvent {
+        None "there is no Clean Up event",
+        AfterDestroy "Clean Up runs after Destroy, and when the room or the game ends",
+    }
+    SpawnIds {
+        AfterPlaced "new ids follow the last id that any room places",
+        FromMillion "new ids start at 1000000",
+    }
+    Epsilon {
+        HundredThousandth "numbers within 0.00001 of each other compare as equal",
+    }
+    Truthy {
+        AboveHalf "a number above 0.5 is true",
+    }
+    Precision {
+        Single "built-in variables such as `x` hold 32-bit floats",
+        Double "built-in variables such as `x` hold 64-bit floats",
+    }
+    ArgumentOrder {
+        RightToLeft "a call's arguments are evaluated right to left",
+        LeftToRight "a call's arguments are evaluated left to right",
+    }
+    Rng {
+        Seed15 "WELL512, seeded 15 bits a word",
+        Seed16 "WELL512, seeded 16 bits a word",
+        Signed "WELL512 with signed shifts",
+    }
+}
+
+impl Precision {
+    /// A number as a built-in variable stores it.
+    #[inline]
+    pub fn store(self, value: f64) -> f64 {
+        match self {
+            Precision::Single => f64::from(value as f32),
+            Precision::Double => value,
+        }
+    }
+}

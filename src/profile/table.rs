@@ -1,0 +1,156 @@
+//! The table of rules: each question, and every runtime's answer with its evidence.
+
+use super::Runtime;
+use super::choice::*;
+
+/// How an answer is known.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Evidence {
+    Documented,
+    /// In the vendor's HTML5 runner.
+    ReadInSource,
+    /// By users' tests, or by a third party's rewrite of the runner.
+    Reported,
+    Assumed,
+}
+
+impl Evidence {
+    pub fn name(self) -> &'static str {
+        match self {
+            Evidence::Documented => "documented",
+            Evidence::ReadInSource => "read in source",
+            Evidence::Reported => "reported",
+            Evidence::Assumed => "assumed",
+        }
+    }
+}
+
+/// One runtime's answer to one rule. Two runtimes agree when their statements are equal.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Ruling {
+    pub statement: &'static str,
+    pub evidence: Evidence,
+}
+
+macro_rules! rules {
+    ($($rule:ident $id:literal $field:ident: $choice:ident $question:literal
+        [$studio1:ident $e1:ident, $modern:ident $e2:ident, $html5:ident $e3:ident])*) => {
+        /// A question that each runtime answers in its own way.
+        #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+        pub enum Rule { $($rule),* }
+
+        impl Rule {
+            pub const ALL: &[Rule] = &[$(Rule::$rule),*];
+
+            /// The name that traces and the docs cite.
+            pub fn id(self) -> &'static str {
+                match self { $(Rule::$rule => $id),* }
+            }
+
+            /// What it decides.
+            pub fn topic(self) -> &'static str {
+                match self { $(Rule::$rule => $question),* }
+            }
+        }
+
+        /// One runtime's answers.
+        #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+        pub struct Profile {
+            pub runtime: Runtime,
+            $(pub $field: $choice),*
+        }
+
+        impl Runtime {
+            pub fn profile(self) -> &'static Profile {
+                match self {
+                    Runtime::Studio1 => &Profile { runtime: Runtime::Studio1, $($field: $choice::$studio1),* },
+                    Runtime::Modern => &Profile { runtime: Runtime::Modern, $($field: $choice::$modern),* },
+                    Runtime::Html5 => &Profile { runtime: Runtime::Html5, $($field: $choice::$html5),* },
+                }
+            }
+
+            pub fn ruling(self, rule: Rule) -> Ruling {
+                let (statement, evidence) = match rule {
+                    $(Rule::$rule => (self.profile().$field.statement(), [Evidence::$e1, Evidence::$e2, Evidence::$e3]),)*
+                };
+                Ruling { statement, evidence: evidence[self as usize] }
+            }
+        }
+    };
+}
+
+// The columns are studio1, modern and html5.
+rules! {
+    StepOrder "step-order" step_order: Order "Order of Begin Step, Step and End Step"
+        [ByObject Reported, ByObject Reported, NewestFirst ReadInSource]
+    AlarmOrder "alarm-order" alarm_order: AlarmOrder "Order of alarms"
+        [ByNumber Reported, ByNumber Reported, ByInstance ReadInSource]
+    KeyOrder "key-order" key_order: Order "Order of instances for one key's event"
+        [ByObject Reported, ByObject Reported, OldestFirst ReadInSource]
+    MouseOrder "mouse-order" mouse_order: MouseOrder "Order of mouse events"
+        [GlobalAfterEach Reported, GlobalLast Assumed, ByInstance ReadInSource]
+    TimelineOrder "timeline-order" timeline_order: Order "Order of timelines"
+        [OldestFirst Assumed, OldestFirst Assumed, OldestFirst ReadInSource]
+    BoundsOrder "bounds-order" bounds_order: BoundsOrder "Order of Outside Room, Intersect Boundary and their view forms"
+        [ByEvent Assumed, ByEvent Assumed, ByInstance ReadInSource]
+    RoomEventOrder "room-event-order" room_event_order: Order "Order of Game Start, Room Start, Room End and Game End"
+        [LowestDepthFirst Reported, OldestFirst Reported, NewestFirst ReadInSource]
+    CreationCode "creation-code" creation_code: CreationCode "When creation code runs"
+        [AfterCreate Reported, AfterCreate Documented, AfterCreate ReadInSource]
+    PlacedExist "placed-exist" placed_exist: PlacedExist "Which placed instances a Create event can find"
+        [All Reported, CreatedSoFar Documented, All ReadInSource]
+    Arrivals "persistent-arrivals" arrivals: Arrivals "Place of persistent instances in a new room"
+        [AfterPlaced Reported, AfterPlaced Reported, ReversedAfterPlaced ReadInSource]
+    Reactivation "reactivation" reactivation: Reactivation "Place of a reactivated instance"
+        [KeepsPlace Assumed, KeepsPlace Assumed, Youngest ReadInSource]
+    RoomChange "room-change" room_change: RoomChange "What still runs after a room change is asked for"
+        [EndsFrame Assumed, EndsFrame Documented, EndsFrameAfterPass ReadInSource]
+    AnimateWhen "animate-when" animate_when: AnimateWhen "When sprites animate"
+        [BeforeBeginStep Reported, BeforeBeginStep Reported, BeforeBeginStep ReadInSource]
+    MotionPasses "motion-passes" motion_passes: MotionPasses "How instances are moved"
+        [One Reported, One Reported, One ReadInSource]
+    SpeedMaths "speed-maths" speed_maths: SpeedMaths "How `speed` and `direction` become `hspeed` and `vspeed`"
+        [Exact Assumed, Exact Assumed, SixDecimals ReadInSource]
+    OutsideRoom "outside-room" outside_room: OutsideRoom "How often Outside Room fires"
+        [OncePerExit Reported, OncePerExit Documented, OncePerExit ReadInSource]
+    SpawnSamePhase "spawn-same-phase" newcomers: Newcomers "First events of an instance created in mid-frame"
+        [NextPhase Reported, NextPhase Reported, NextPass ReadInSource]
+    DeadEvents "dead-events" dead_events: DeadEvents "Last events of an instance destroyed in mid-frame"
+        [None Assumed, None Assumed, KeysAndAlarms ReadInSource]
+    WithOrder "with-order" with_order: WithOrder "Order of a `with` loop"
+        [OldestFirst Assumed, OldestFirst Assumed, OldestFirst ReadInSource]
+    WithDestroyed "with-destroyed" with_destroyed: WithDestroyed "An instance destroyed during a `with` loop"
+        [Skipped Reported, Skipped Reported, Visited ReadInSource]
+    DotRead "dot-read" dot_read: DotRead "Reading through an object's name"
+        [Oldest Assumed, Oldest Documented, Oldest ReadInSource]
+    DotWrite "dot-write" dot_write: DotWrite "Writing through an object's name"
+        [Family Assumed, Family Documented, Oldest Documented]
+    CollisionLeader "collision-leader" collision_leader: CollisionLeader "Which side of a collision goes first"
+        [LowerIndex Assumed, LowerIndex Assumed, Declarer ReadInSource]
+    CollisionTargets "collision-targets" collision_targets: CollisionTargets "Order of one instance's collisions"
+        [ByObject Reported, ByObject Assumed, ByDeclaredTarget ReadInSource]
+    CollisionSameObject "collision-same-object" collision_same_object: CollisionSameObject "Collisions within one object"
+        [Once Assumed, Once Assumed, Once ReadInSource]
+    SolidReadvance "solid-readvance" solid_readvance: SolidReadvance "Moving on after a solid collision"
+        [Yes Reported, No Documented, No ReadInSource]
+    FirstHit "first-hit" first_hit: FirstHit "Which of several overlaps `instance_place` returns"
+        [Oldest Reported, Oldest Assumed, Oldest ReadInSource]
+    Bbox "bbox" bbox: Bbox "Bounding boxes"
+        [Whole Documented, Fractional Documented, Fractional ReadInSource]
+    DrawTies "draw-ties" draw_ties: DrawTies "Order of Draw events"
+        [OldestFirst Reported, SpawnedBehind Reported, SpawnedBehind ReadInSource]
+    CleanUpEvent "clean-up-event" clean_up_event: CleanUpEvent "The Clean Up event"
+        [None Assumed, AfterDestroy Documented, AfterDestroy ReadInSource]
+    SpawnIds "spawn-ids" spawn_ids: SpawnIds "Ids of instances created by code"
+        [AfterPlaced Reported, AfterPlaced Reported, FromMillion ReadInSource]
+    Epsilon "epsilon" epsilon: Epsilon "Comparing numbers"
+        [HundredThousandth Assumed, HundredThousandth Documented, HundredThousandth ReadInSource]
+    Truthy "truthy" truthy: Truthy "Numbers as conditions"
+        [AboveHalf Assumed, AboveHalf Documented, AboveHalf ReadInSource]
+    BuiltinPrecision "builtin-precision" precision: Precision "Precision of built-in variables"
+        [Single Reported, Single Reported, Double ReadInSource]
+    ArgumentOrder "argument-order" argument_order: ArgumentOrder "Order of a call's arguments"
+        [RightToLeft Documented, RightToLeft Documented, LeftToRight Documented]
+    Rng "rng" rng: Rng "Random numbers"
+        [Seed15 Reported, Seed16 Reported, Signed ReadInSource]
+}
