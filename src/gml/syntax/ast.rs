@@ -191,3 +191,18 @@ pub enum BinaryOp {
     Xor,
     Coalesce,
 }
+
+// Chains of operators and of `else if` make trees far deeper than the limit on nesting.
+impl Drop for Expr {
+    fn drop(&mut self) {
+        if !matches!(self.kind, ExprKind::Real(_) | ExprKind::Text(_) | ExprKind::Name(_)) {
+            super::with_stack(|| self.kind = ExprKind::Int(0));
+        }
+    }
+}
+
+impl Drop for Stmt {
+    fn drop(&mut self) {
+        super::with_stack(|| self.kind = StmtKind::Break);
+    }
+}

@@ -1,3 +1,51 @@
 //! GML text to syntax trees.
 
 pub mod ast;
+mod lexer;
+mod macros;
+mod parser;
+mod token;
+
+use ast::{Expr, Stmt};
+use macros::Budget;
+pub use macros::Macros;
+use parser::Parser;
+
+use crate::base::{Diagnostic, Limits, Source};
+use crate::profile::Dialect;
+
+pub struct Parsed {
+    /// One for each source, in order.
+    pub bodies: Vec<Result<Vec<Stmt>, Diagnostic>>,
+    pub warnings: Vec<Diagnostic>,
+    pub macros: Macros,
+}
+
+/// Parses the sources of one program, which share their macros.
+pub fn parse_all(sources: &[Source], dialect: Dialect, limits: &Limits) -> Parsed {
+    let mut warnings = Vec::new();
+    let macros = Macros::gather(sources, dialect, &mut warnings);
+    let mut budget = Budget::new(limits);
+    let parse = |source| {
+        let mut parser = Parser::new(source, &macros, dialect, limits, &mut budget);
+        let body = parser.whole_source();
+        warnings.append(&mut parser.warnings);
+        body
+    };
+    let bodies = sources.iter().map(parse).collect();
+    Parsed { bodies, warnings, macros }
+}
+
+pub fn parse_expression(
+    source: &Source,
+    macros: &Macros,
+    dialect: Dialect,
+    limits: &Limits,
+) -> Result<Expr, Diagnostic> {
+    Parser::new(source, macros, dialect, limits, &mut Budget::new(limits)).whole_expression()
+}
+
+/// Runs one level of a walk over a tree, on a fresh piece of stack if this one is nearly used up.
+fn with_stack<T>(level: impl FnOnce() -> T) -> T {
+    stacker::maybe_grow(96 << 10, 1 << 20, level)
+}

@@ -1,0 +1,276 @@
+//! Text to tokens, one at a time.
+
+mod literal;
+
+use super::token::{MacroDefinition, Symbol, Token, TokenKind};
+use crate::base::{Name, Span};
+use crate::profile::Dialect;
+
+pub struct Lexer<'a> {
+    text: &'a str,
+    at: usize,
+    dialect: Dialect,
+    previous: Previous,
+    /// For each template hole being read, how many braces are open in it.
+    holes: Vec<u32>,
+    /// In a macro's definition the end of the line is the end of the text.
+    in_macro: bool,
+}
+
+/// What the last token says about the next.
+#[derive(Clone, Copy, PartialEq)]
+enum Previous {
+    Operand,
+    Dot,
+    Other,
+}
+
+fn invalid(reason: impl Into<Box<str>>) -> TokenKind {
+    TokenKind::Invalid(reason.into())
+}
+
+fn is_word_byte(byte: u8) -> bool {
+    byte.is_ascii_alphanumeric() || byte == b'_'
+}
+
+impl<'a> Lexer<'a> {
+    pub fn new(text: &'a str, dialect: Dialect) -> Self {
+        Self { text, at: 0, dialect, previous: Previous::Other, holes: Vec::new(), in_macro: false }
+    }
+
+    pub fn next_token(&mut self) -> Token {
+        let last_end = self.at;
+        let starts_line = self.skip_blanks();
+        let start = self.at;
+        let kind = self.scan();
+        self.previous = match kind {
+            TokenKind::Name(_) | TokenKind::Symbol(Symbol::CloseParen | Symbol::CloseBracket) => Previous::Operand,
+            TokenKind::Symbol(Symbol::Dot) => Previous::Dot,
+            _ => Previous::Other,
+        };
+        let (start, end) = if matches!(kind, TokenKind::End) { (last_end, last_end) } else { (start, self.at) };
+        Token { kind, span: Span { start: start as u32, end: end as u32 }, starts_line }
+    }
+
+    /// The byte `ahead` of the cursor; 0 past the end.
+    fn byte(&self, ahead: usize) -> u8 {
+        self.text.as_bytes().get(self.at + ahead).copied().unwrap_or(0)
+    }
+
+    fn rest(&self) -> &'a str {
+        &self.text[self.at..]
+    }
+
+    fn has_structs(&self) -> bool {
+        matches!(self.dialect, Dialect::Modern | Dialect::Scene)
+    }
+
+    fn skip_line(&mut self) {
+        self.at += self.rest().find('\n').unwrap_or(self.rest().len());
+    }
+
+    /// Skips spaces, comments and regions, and tells whether a line ended among them.
+    fn skip_blanks(&mut self) -> bool {
+        let mut line_ended = false;
+        loop {
+            match self.byte(0) {
+                b' ' | b'\t' | 0x0b | 0x0c => self.at += 1,
+                b'\n' if !self.in_macro => {
+                    line_ended = true;
+                    self.at += 1;
+                }
+                b'/' if self.byte(1) == b'/' => self.skip_line(),
+                b'/' if self.byte(1) == b'*' => {
+                    let length = self.rest()[2..].find("*/").map_or(self.rest().len(), |end| end + 4);
+                    line_ended |= self.rest()[..length].contains('\n');
+                    self.at += length;
+                }
+                b'#' if self.rest().starts_with("#region") || self.rest().starts_with("#endregion") => self.skip_line(),
+                b'\\' if self.in_macro => {
+                    let after = self.rest()[1..].trim_start_matches([' ', '\t']);
+                    if !(after.is_empty() || after.starts_with('\n') || after.starts_with("//")) {
+                        return line_ended;
+                    }
+                    self.skip_line();
+                    self.at = self.text.len().min(self.at + 1);
+                }
+                0x80.. => match self.rest().chars().next() {
+                    Some(blank) if blank.is_whitespace() || matches!(blank, '\u{feff}' | '\u{200b}') => {
+                        self.at += blank.len_utf8();
+                    }
+                    _ => return line_ended,
+                },
+                _ => return line_ended,
+            }
+        }
+    }
+
+    fn scan(&mut self) -> TokenKind {
+        let Some(first) = self.rest().chars().next() else { return TokenKind::End };
+        match (first, self.byte(1)) {
+            ('\n', _) => TokenKind::End,
+            ('a'..='z' | 'A'..='Z' | '_', _) => self.name_or_keyword(),
+            ('0'..='9', _) | ('.', b'0'..=b'9') => self.number(),
+            ('"' | '\'', _) => self.quoted(first),
+            ('@', quote @ (b'"' | b'\'')) => {
+                self.at += 1;
+                self.verbatim(quote.into())
+            }
+            ('$', b'"') => {
+                self.at += 2;
+                self.template_piece(TokenKind::TemplateStart)
+            }
+            ('$', digit) if digit.is_ascii_hexdigit() => self.whole_number(1, 16),
+            ('#', _) => self.after_hash(),
+            ('}', _) if self.holes.last() == Some(&0) => {
+                self.holes.pop();
+                self.at += 1;
+                self.template_piece(TokenKind::TemplateRest)
+            }
+            _ if first.is_alphabetic() => self.name_or_keyword(),
+            _ => self.mark().map_or_else(|| self.stray(first), TokenKind::Symbol),
+        }
+    }
+
+    fn stray(&mut self, character: char) -> TokenKind {
+        self.at += character.len_utf8();
+        let lookalike = match character {
+            '\u{ff01}'..='\u{ff5e}' => char::from_u32(u32::from(character) - 0xfee0),
+            '“' | '”' | '‘' | '’' => Some('"'),
+            '–' | '—' | '−' => Some('-'),
+            _ => None,
+        };
+        let hint = lookalike.map(|plain| format!(": did you mean `{plain}`?")).unwrap_or_default();
+        invalid(format!("`{character}` is not part of GML{hint}"))
+    }
+
+    fn word(&mut self) -> &'a str {
+        let start = self.at;
+        loop {
+            match self.byte(0) {
+                byte if is_word_byte(byte) => self.at += 1,
+                0x80.. => match self.rest().chars().next() {
+                    Some(letter) if letter.is_alphanumeric() => self.at += letter.len_utf8(),
+                    _ => break,
+                },
+                _ => break,
+            }
+        }
+        &self.text[start..self.at]
+    }
+
+    fn name_or_keyword(&mut self) -> TokenKind {
+        let word = self.word();
+        match Symbol::keyword(word) {
+            Some(keyword) if self.previous != Previous::Dot && (self.has_structs() || !keyword.is_modern_keyword()) => {
+                TokenKind::Symbol(keyword)
+            }
+            _ => TokenKind::Name(Name::from(word)),
+        }
+    }
+
+    fn after_hash(&mut self) -> TokenKind {
+        self.at += 1;
+        let word = self.word();
+        if word == "macro" && !self.in_macro {
+            return self.macro_definition();
+        }
+        literal::colour(word).map_or_else(
+            || invalid(format!("`#{word}` is not `#macro`, `#region` or a colour such as `#ff8000`")),
+            TokenKind::Real,
+        )
+    }
+
+    fn macro_definition(&mut self) -> TokenKind {
+        self.in_macro = true;
+        self.skip_blanks();
+        let (mut configuration, mut name) = (None, self.word());
+        if self.byte(0) == b':' && is_word_byte(self.byte(1)) {
+            self.at += 1;
+            (configuration, name) = (Some(Name::from(name)), self.word());
+        }
+        self.previous = Previous::Other;
+        let outer_holes = std::mem::take(&mut self.holes);
+        let tokens = std::iter::repeat_with(|| self.next_token().kind);
+        let body = tokens.take_while(|kind| *kind != TokenKind::End).collect();
+        (self.holes, self.in_macro) = (outer_holes, false);
+        if name.is_empty() {
+            return invalid("`#macro` needs a name");
+        }
+        TokenKind::Macro(Box::new(MacroDefinition { configuration, name: Name::from(name), body }))
+    }
+
+    /// `[$ff]`, `[$"text"]` and `[#ff8000]` are arrays, unless they follow something that can be indexed.
+    fn bracket(&self) -> (Symbol, usize) {
+        let indexes = self.previous == Previous::Operand;
+        let starts_literal = self.byte(2).is_ascii_hexdigit() || self.byte(2) == b'"';
+        match self.byte(1) {
+            b'@' if indexes || !matches!(self.byte(2), b'"' | b'\'') => (Symbol::OpenInPlace, 2),
+            b'|' => (Symbol::OpenList, 2),
+            b'?' => (Symbol::OpenMap, 2),
+            b'#' if indexes || !starts_literal => (Symbol::OpenGrid, 2),
+            b'$' if self.has_structs() && (indexes || !starts_literal) => (Symbol::OpenStruct, 2),
+            _ => (Symbol::OpenBracket, 1),
+        }
+    }
+
+    fn mark(&mut self) -> Option<Symbol> {
+        use Symbol::*;
+        let (symbol, length) = match (self.byte(0), self.byte(1)) {
+            (b'(', _) => (OpenParen, 1),
+            (b')', _) => (CloseParen, 1),
+            (b'{', _) => (OpenBrace, 1),
+            (b'}', _) => (CloseBrace, 1),
+            (b'[', _) => self.bracket(),
+            (b']', _) => (CloseBracket, 1),
+            (b',', _) => (Comma, 1),
+            (b'.', _) => (Dot, 1),
+            (b';', _) => (Semicolon, 1),
+            (b':', b'=') => (Assign, 2),
+            (b':', _) => (Colon, 1),
+            (b'?', b'?') if self.byte(2) == b'=' => (CoalesceAssign, 3),
+            (b'?', b'?') => (Coalesce, 2),
+            (b'?', _) => (Question, 1),
+            (b'+', b'+') => (Increment, 2),
+            (b'+', b'=') => (PlusAssign, 2),
+            (b'+', _) => (Plus, 1),
+            (b'-', b'-') => (Decrement, 2),
+            (b'-', b'=') => (MinusAssign, 2),
+            (b'-', _) => (Minus, 1),
+            (b'*', b'=') => (StarAssign, 2),
+            (b'*', _) => (Star, 1),
+            (b'/', b'=') => (SlashAssign, 2),
+            (b'/', _) => (Slash, 1),
+            (b'%', b'=') => (PercentAssign, 2),
+            (b'%', _) => (Percent, 1),
+            (b'&', b'&') => (AndAnd, 2),
+            (b'&', b'=') => (AmpersandAssign, 2),
+            (b'&', _) => (Ampersand, 1),
+            (b'|', b'|') => (BarBar, 2),
+            (b'|', b'=') => (BarAssign, 2),
+            (b'|', _) => (Bar, 1),
+            (b'^', b'^') => (CaretCaret, 2),
+            (b'^', b'=') => (CaretAssign, 2),
+            (b'^', _) => (Caret, 1),
+            (b'~', _) => (Tilde, 1),
+            (b'!', b'=') | (b'<', b'>') => (NotEqual, 2),
+            (b'!', _) => (Bang, 1),
+            (b'<', b'<') => (ShiftLeft, 2),
+            (b'<', b'=') => (LessEqual, 2),
+            (b'<', _) => (Less, 1),
+            (b'>', b'>') => (ShiftRight, 2),
+            (b'>', b'=') => (GreaterEqual, 2),
+            (b'>', _) => (Greater, 1),
+            (b'=', b'=') => (Equal, 2),
+            (b'=', _) => (Assign, 1),
+            _ => return None,
+        };
+        match (symbol, self.holes.last_mut()) {
+            (OpenBrace, Some(open)) => *open += 1,
+            (CloseBrace, Some(open)) => *open -= 1,
+            _ => {}
+        }
+        self.at += length;
+        Some(symbol)
+    }
+}
