@@ -1,0 +1,115 @@
+//! What a question is, and the form of every answer: plain sentences that link back to the run.
+
+use std::fmt;
+
+use crate::base::{Diagnostic, Position};
+use crate::playback::Stop;
+use crate::trace::{Event, InstanceId, Place, Seq};
+
+/// A point in a run: just after a record, or with no `seq` the frame's end.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct Moment {
+    pub frame: u32,
+    pub seq: Option<Seq>,
+}
+
+impl Moment {
+    pub fn at(frame: u32, seq: Seq) -> Self {
+        Self { frame, seq: Some(seq) }
+    }
+
+    pub fn end_of(frame: u32) -> Self {
+        Self { frame, seq: None }
+    }
+
+    /// The number of the last record that has happened.
+    pub(super) fn last_seq(self) -> Seq {
+        self.seq.unwrap_or(Seq(u32::MAX))
+    }
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub enum Question {
+    /// Why does `place` hold its value at `moment`?
+    Value { place: Place, moment: Moment },
+    /// Why did this record happen, and where did its values come from?
+    Record { frame: u32, seq: Seq },
+    /// Why was this line of the log printed? `index` counts the lines of `frame`, from 0.
+    Log { frame: u32, index: usize },
+    /// Why did the event run where it did in `frame`, or why did it not?
+    Event { instance: InstanceId, event: Event, frame: u32 },
+    /// Why did the line run in `frame`, or why did it not? With no `instance`, for any.
+    Line { at: Position, instance: Option<InstanceId>, frame: u32 },
+}
+
+/// Where in the run and in the code a sentence can be seen to be true.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Link {
+    pub moment: Moment,
+    pub place: Option<Place>,
+    pub at: Option<Position>,
+    /// Who ran the code, or whom the engine acted on.
+    pub instance: Option<InstanceId>,
+}
+
+impl Link {
+    /// The question that goes on from here.
+    pub fn question(&self) -> Option<Question> {
+        match (self.moment, &self.place) {
+            (Moment { frame, seq: Some(seq) }, _) => Some(Question::Record { frame, seq }),
+            (moment, Some(place)) => Some(Question::Value { place: place.clone(), moment }),
+            _ => None,
+        }
+    }
+}
+
+/// What a sentence is about, for its icon or colour.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Topic {
+    /// A write, or a value that code read.
+    Value,
+    /// A condition, or whatever else let code run or kept it from running.
+    Condition,
+    /// Something the engine did.
+    Engine,
+    Input,
+    /// A fact about order that is easy to miss.
+    Order,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct Step {
+    /// A step explains the nearest one above it that is less deep.
+    pub depth: usize,
+    pub topic: Topic,
+    /// One line, free of control codes. Code is quoted in backticks.
+    pub text: String,
+    pub link: Option<Link>,
+    /// The chain goes on from `link`, and was cut to keep the answer short.
+    pub cut: bool,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct Explanation {
+    pub headline: String,
+    pub steps: Vec<Step>,
+}
+
+impl fmt::Display for Explanation {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        writeln!(f, "{}", self.headline)?;
+        self.steps.iter().try_for_each(|step| {
+            let more = if step.cut { " […]" } else { "" };
+            writeln!(f, "{:indent$}- {}{more}", "", step.text, indent = step.depth * 2)
+        })
+    }
+}
+
+/// Why there is no answer.
+#[derive(Clone, Debug, PartialEq, thiserror::Error)]
+pub enum Unanswered {
+    #[error(transparent)]
+    Stopped(#[from] Stop),
+    #[error(transparent)]
+    Refused(#[from] Diagnostic),
+}

@@ -1,0 +1,69 @@
+//! An order bug, and its fix.
+
+use crate::base::{Name, Position};
+use crate::explain::{Link, Moment};
+use crate::trace::{Event, InstanceId, Reorder};
+
+/// In the order that findings are ranked.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
+pub enum FindingKind {
+    ReadBeforeCreate,
+    HiddenParentEvent,
+    StaleRead,
+    OrderDependent,
+    MissedOverlap,
+    AmbiguousObject,
+}
+
+impl FindingKind {
+    /// As the command line prints it, and as a comment silences it.
+    pub fn name(self) -> &'static str {
+        match self {
+            FindingKind::ReadBeforeCreate => "read-before-create",
+            FindingKind::HiddenParentEvent => "hidden-parent-event",
+            FindingKind::StaleRead => "stale-read",
+            FindingKind::OrderDependent => "order-dependent",
+            FindingKind::MissedOverlap => "missed-overlap",
+            FindingKind::AmbiguousObject => "ambiguous-object",
+        }
+    }
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct Finding {
+    pub kind: FindingKind,
+    /// The first time it happened.
+    pub link: Link,
+    pub at: Position,
+    pub message: String,
+    pub fix: Fix,
+    /// In how many frames it was seen.
+    pub frames: u32,
+    /// It is why the run stopped with an error.
+    pub fatal: bool,
+    /// The other order, in which the frame of `link` ends differently.
+    pub reorder: Option<Reorder>,
+}
+
+impl Finding {
+    pub fn new(kind: FindingKind, moment: Moment, at: Position, message: String, advice: impl Into<String>) -> Self {
+        let link = Link { moment, place: None, at: Some(at), instance: None };
+        let fix = Fix { advice: advice.into(), edits: Vec::new() };
+        Self { kind, link, at, message, fix, frames: 1, fatal: false, reorder: None }
+    }
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct Fix {
+    pub advice: String,
+    /// What the window applies. Empty unless a re-run showed that these remove the finding.
+    pub edits: Vec<Edit>,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub enum Edit {
+    /// Gives the object this code for the event, or with `None` removes its handler.
+    Handler { object: Name, event: Event, code: Option<String> },
+    /// Moves `instance` to just before `before` in its room's instance order.
+    CreateBefore { instance: InstanceId, before: InstanceId },
+}
