@@ -2,6 +2,7 @@
 
 mod datum;
 mod event;
+mod frame;
 mod input;
 mod loops;
 mod machine;
@@ -9,12 +10,15 @@ mod names;
 mod record;
 mod recorder;
 mod view;
+mod words;
 
 pub use datum::*;
 pub use event::*;
+pub use frame::*;
 pub use input::*;
 pub use loops::*;
 pub use machine::*;
 pub use record::*;
 pub use recorder::*;
 pub use view::*;
+pub use words::*;

@@ -1,0 +1,175 @@
+//! The input of every frame of a run, stored as its changes.
+
+use std::ops::Range;
+
+use crate::trace::{Input, Key, KeySet, Mouse, Pad};
+
+const LEFT_BUTTON: u8 = 1;
+
+/// Every frame has an input: where none was given, nothing is held and the mouse stays where it was.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Inputs {
+    held: Track<KeySet>,
+    pressed: Track<KeySet>,
+    pointer: Track<(f64, f64)>,
+    buttons: Track<Buttons>,
+    pad: Track<Option<Pad>>,
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+struct Buttons {
+    held: u8,
+    pressed: u8,
+    wheel: i8,
+}
+
+impl Inputs {
+    pub fn at(&self, frame: u32) -> Input {
+        let ((x, y), Buttons { held, pressed, wheel }) = (self.pointer.at(frame), self.buttons.at(frame));
+        let mouse = Mouse { x, y, held, pressed, wheel };
+        Input { held: self.held.at(frame), pressed: self.pressed.at(frame), mouse, pad: self.pad.at(frame) }
+    }
+
+    /// Replaces the input of `frames`.
+    pub fn set(&mut self, frames: Range<u32>, input: &Input) {
+        let Mouse { x, y, held, pressed, wheel } = input.mouse;
+        self.held.update(frames.clone(), |keys| *keys = input.held);
+        self.pressed.update(frames.clone(), |keys| *keys = input.pressed);
+        self.pointer.change_at(frames.start, (x, y));
+        self.buttons.update(frames.clone(), |buttons| *buttons = Buttons { held, pressed, wheel });
+        self.pad.update(frames, |pad| *pad = input.pad);
+    }
+
+    /// `key` goes down at the start of `frame` and stays down for `hold` frames.
+    pub fn press(&mut self, key: Key, frame: u32, hold: u32) {
+        self.held.update(frame..frame.saturating_add(hold.max(1)), |keys| keys.insert(key));
+        self.pressed.update(frame..frame.saturating_add(1), |keys| keys.insert(key));
+    }
+
+    /// The mouse moves to `x`, `y` and its left button is down for `frame`.
+    pub fn click(&mut self, x: f64, y: f64, frame: u32) {
+        self.pointer.change_at(frame, (x, y));
+        self.buttons.update(frame..frame.saturating_add(1), |buttons| {
+            buttons.held |= LEFT_BUTTON;
+            buttons.pressed |= LEFT_BUTTON;
+        });
+    }
+
+    /// Forgets the input of `frame` and all later ones.
+    pub fn clear_from(&mut self, frame: u32) {
+        self.held.clear_from(frame);
+        self.pressed.clear_from(frame);
+        self.buttons.clear_from(frame);
+        self.pad.clear_from(frame);
+        self.pointer.0.retain(|&(start, _)| start < frame);
+    }
+
+    /// The frames whose input differs from the one before, rising.
+    pub fn changes(&self) -> Vec<u32> {
+        let keys = self.held.starts().chain(self.pressed.starts());
+        let mouse = self.pointer.starts().chain(self.buttons.starts());
+        let mut frames: Vec<u32> = keys.chain(mouse).chain(self.pad.starts()).collect();
+        frames.sort_unstable();
+        frames.dedup();
+        frames
+    }
+
+    /// Each key that goes down in a frame before `end`, with that frame.
+    pub fn presses(&self, end: u32) -> impl Iterator<Item = (u32, Key)> + '_ {
+        let ends = self.pressed.starts().skip(1).chain([end]);
+        let runs = self.pressed.0.iter().zip(ends).filter(|((_, keys), _)| !keys.is_empty());
+        runs.flat_map(move |(&(start, keys), until)| {
+            (start..until.min(end)).flat_map(move |frame| keys.iter().map(move |key| (frame, key)))
+        })
+    }
+}
+
+/// A value over time: each entry holds from its frame until the next entry's.
+#[derive(Clone, Debug, Default, PartialEq)]
+struct Track<T>(Vec<(u32, T)>);
+
+impl<T: Copy + Default + PartialEq> Track<T> {
+    fn at(&self, frame: u32) -> T {
+        self.before_entry(self.0.partition_point(|&(start, _)| start <= frame))
+    }
+
+    fn before_entry(&self, index: usize) -> T {
+        self.0[..index].last().map(|&(_, value)| value).unwrap_or_default()
+    }
+
+    fn starts(&self) -> impl Iterator<Item = u32> + '_ {
+        self.0.iter().map(|&(start, _)| start)
+    }
+
+    /// The index of an entry that starts at `frame`, made if need be.
+    fn split(&mut self, frame: u32) -> usize {
+        self.0.binary_search_by_key(&frame, |&(start, _)| start).unwrap_or_else(|index| {
+            self.0.insert(index, (frame, self.before_entry(index)));
+            index
+        })
+    }
+
+    /// Drops the entries among `indices` that change nothing.
+    fn merge(&mut self, indices: Range<usize>) {
+        for index in indices.rev() {
+            if self.0[index].1 == self.before_entry(index) {
+                self.0.remove(index);
+            }
+        }
+    }
+
+    fn update(&mut self, frames: Range<u32>, change: impl Fn(&mut T)) {
+        let (first, last) = (self.split(frames.start), self.split(frames.end.max(frames.start)));
+        self.0[first..last].iter_mut().for_each(|(_, value)| change(value));
+        self.merge(first..last + 1);
+    }
+
+    /// Holds `value` from `frame` until the next change.
+    fn change_at(&mut self, frame: u32, value: T) {
+        let index = self.split(frame);
+        self.0[index].1 = value;
+        self.merge(index..self.0.len().min(index + 2));
+    }
+
+    fn clear_from(&mut self, frame: u32) {
+        self.0.retain(|&(start, _)| start < frame);
+        self.change_at(frame, T::default());
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_track_behaves_like_a_value_per_frame_and_stores_only_changes() {
+        let mut random = fastrand::Rng::with_seed(3);
+        let (mut track, mut plain) = (Track::<u8>::default(), [0; 40]);
+        for _ in 0..500 {
+            let (start, bit) = (random.usize(..30), 1 << random.u8(..2));
+            let end = start + random.usize(..8);
+            if random.u8(..20) == 0 {
+                track.clear_from(start as u32);
+                plain[start..].fill(0);
+            } else {
+                track.update(start as u32..end as u32, |value| *value ^= bit);
+                plain[start..end].iter_mut().for_each(|value| *value ^= bit);
+            }
+            assert_eq!((0..40).map(|frame| track.at(frame)).collect::<Vec<_>>(), plain);
+            let changes = plain.windows(2).filter(|pair| pair[0] != pair[1]).count();
+            assert_eq!(track.0.len(), changes + usize::from(plain[0] != 0));
+        }
+    }
+
+    #[test]
+    fn a_held_key_is_pressed_once_and_a_click_leaves_the_mouse_there() {
+        let mut inputs = Inputs::default();
+        inputs.press(Key(32), 2, 3);
+        inputs.press(Key(32), 3, 1);
+        inputs.click(5.0, 6.0, 3);
+        let held: Vec<u32> = (0..9).filter(|&frame| inputs.at(frame).held.contains(Key(32))).collect();
+        assert_eq!(held, [2, 3, 4]);
+        assert_eq!(inputs.presses(9).collect::<Vec<_>>(), [(2, Key(32)), (3, Key(32))]);
+        assert_eq!(inputs.at(8).mouse, Mouse { x: 5.0, y: 6.0, ..Mouse::default() });
+    }
+}

@@ -1,0 +1,260 @@
+//! Records and places as short plain text: one line each, free of control codes.
+
+use super::{
+    Cause, Change, Construct, Context, Datum, Dispatch, InstanceId, Iteration, Kind, Legend, ObjectId, Owner, Place,
+    Query, Record, SkipReason, Slot, Stage, Through,
+};
+use crate::base::{Position, Span, clip};
+
+const CODE_WIDTH: usize = 100;
+const LINE_WIDTH: usize = 400;
+const LISTED: usize = 8;
+
+impl Legend {
+    /// `a3.n`, `global.score`, `i`, `array#4[0]`.
+    pub fn place_label(&self, place: &Place) -> String {
+        let owner = match place.owner {
+            Owner::Instance(id) => self.instance_label(id),
+            Owner::Global if self.runtime.is_some() => "global".to_owned(),
+            Owner::Global | Owner::Local(_) => return place.slot.to_string(),
+            Owner::Heap(handle) => handle.to_string(),
+        };
+        match &place.slot {
+            Slot::Name(_) | Slot::Element(..) => format!("{owner}.{}", place.slot),
+            Slot::Key(_) => format!("{owner}[\"{}\"]", place.slot),
+            Slot::Index(_) | Slot::Cell(..) | Slot::Whole => format!("{owner}{}", place.slot),
+        }
+    }
+
+    /// `obj_A.step:3`.
+    pub fn position_label(&self, at: Position) -> String {
+        format!("{}:{}", clip(&self.source(at.source).name, CODE_WIDTH), at.line)
+    }
+
+    /// The code on a line, without its indentation.
+    pub fn line_text(&self, at: Position) -> String {
+        one_line(self.source(at.source).line(at.line))
+    }
+
+    /// The code of `span` in the source that `record` ran.
+    pub fn span_text(&self, record: &Record, span: Span) -> String {
+        record.at.map(|at| one_line(self.source(at.source).slice(span))).unwrap_or_default()
+    }
+
+    /// `a1, a2, a3`, or the first few and how many more.
+    pub fn instance_list(&self, instances: &[InstanceId]) -> String {
+        list(instances.iter().map(|&id| self.instance_label(id)))
+    }
+
+    /// What a record says, without its position and its rule.
+    pub fn describe(&self, record: &Record) -> String {
+        clip(&self.word(record), LINE_WIDTH)
+    }
+
+    fn word(&self, record: &Record) -> String {
+        let (context, label) = (&record.context, |id: &InstanceId| self.instance_label(*id));
+        match &record.kind {
+            Kind::Phase => context.phase.names().1.to_owned(),
+            Kind::Pass { event, order, .. } => {
+                let title = event.map_or_else(|| context.phase.names().1.to_owned(), |event| self.event_title(event));
+                format!("{title} order: {}", self.instance_list(order))
+            }
+            Kind::Event { owner, replaces, dispatch } => self.word_event(context, *owner, *replaces, *dispatch),
+            Kind::Code { name } => match &context.this {
+                Some(this) => format!("{} runs {name}", label(this)),
+                None => format!("run {name}"),
+            },
+            Kind::Skipped { instance, event, reason, .. } => match event {
+                Some(event) => format!("{} skips {}: {}", label(instance), self.event_title(*event), reason.words()),
+                None => format!("with skips {}: {}", label(instance), reason.words()),
+            },
+            Kind::Line => record.at.map(|at| self.line_text(at)).unwrap_or_default(),
+            Kind::Branch { construct, taken, test, .. } => {
+                word_branch(*construct, *taken, &self.span_text(record, *test))
+            }
+            Kind::With { target, count, .. } => {
+                format!("with {} finds {}", self.span_text(record, *target), counted(*count as usize, "instance"))
+            }
+            Kind::Visit => {
+                let roles = [("self", context.this), ("other", context.other)];
+                let roles = roles.iter().filter_map(|(role, id)| Some(format!("{role} is {}", label(id.as_ref()?))));
+                format!("visit: {}", list(roles.collect::<Vec<_>>().into_iter()))
+            }
+            Kind::Read { place, value, through } => {
+                format!("read {} = {value}{}", self.place_label(place), self.word_through(*through))
+            }
+            Kind::Write { place, old, new, cause, .. } => {
+                let cause = cause.words().map(|words| format!(" ({words})")).unwrap_or_default();
+                match old {
+                    Datum::Unset => format!("set {} = {new}{cause}", self.place_label(place)),
+                    _ => format!("set {}: {old} → {new}{cause}", self.place_label(place)),
+                }
+            }
+            Kind::Builtin { name, arguments, result, stubbed, .. } => {
+                let arguments: Vec<String> = arguments.iter().map(Datum::to_string).collect();
+                let result = if matches!(result, Datum::Undefined | Datum::Unset) {
+                    String::new()
+                } else {
+                    format!(" → {result}")
+                };
+                format!("{name}({}){result}{}", arguments.join(", "), if *stubbed { " (not modelled)" } else { "" })
+            }
+            Kind::Call { name } => format!("call {name}"),
+            Kind::Return { value, .. } => format!("return {value}"),
+            Kind::Query(query) => self.word_query(query),
+            Kind::Contact { leader, partner, overlap, solid, .. } => {
+                let (width, height) =
+                    (Datum::Real(overlap.right - overlap.left), Datum::Real(overlap.bottom - overlap.top));
+                let solid = if *solid { ", solid" } else { "" };
+                format!("{} meets {}: {width} x {height} px overlap{solid}", label(leader), label(partner))
+            }
+            Kind::Lifecycle { instance, object, change } => {
+                format!("{} ({}) is {}", label(instance), self.object(*object).name, change.words())
+            }
+            Kind::Key { key, down } => format!("{} goes {}", key.title(), if *down { "down" } else { "up" }),
+            Kind::Iteration(iteration) => word_iteration(iteration),
+            Kind::Log { text, .. } => format!("log \"{}\"", clip(text, LINE_WIDTH)),
+            Kind::Note { text, .. } => clip(text, LINE_WIDTH),
+            Kind::Error { message, .. } => format!("error: {}", clip(message, LINE_WIDTH)),
+        }
+    }
+
+    fn word_event(&self, context: &Context, owner: ObjectId, replaces: Option<ObjectId>, dispatch: Dispatch) -> String {
+        let this = context.this.map(|id| self.instance_label(id)).unwrap_or_default();
+        let title = context.event.map(|event| self.event_title(event)).unwrap_or_default();
+        let (owner_name, object) = (self.object(owner).name, context.object.unwrap_or(owner));
+        if dispatch == Dispatch::Inherited {
+            return format!("{this} calls {owner_name}'s {title}");
+        }
+        let verb = if dispatch == Dispatch::Performed { "performs" } else { "runs" };
+        let origin = match replaces {
+            _ if object != owner => format!(", inherited from {owner_name}"),
+            Some(ancestor) => format!(", replacing {}'s", self.object(ancestor).name),
+            None => String::new(),
+        };
+        format!("{this} ({}) {verb} {title}{origin}", self.object(object).name)
+    }
+
+    fn word_through(&self, through: Option<Through>) -> String {
+        match through {
+            Some(Through { object, matches, disagreeing }) if matches > 1 => {
+                let differs =
+                    disagreeing.map(|id| format!("; {} differs", self.instance_label(id))).unwrap_or_default();
+                format!(" (one of {matches} {}{differs})", self.object(object).name)
+            }
+            _ => String::new(),
+        }
+    }
+
+    fn word_query(&self, Query { function, candidates, picked, .. }: &Query) -> String {
+        let those = |hit: bool| -> Vec<InstanceId> {
+            let chosen =
+                candidates.iter().filter(|candidate| candidate.hit == hit && Some(candidate.instance) != *picked);
+            chosen.map(|candidate| candidate.instance).collect()
+        };
+        let (hits, misses) = (those(true), those(false));
+        match picked.map(|id| self.instance_label(id)) {
+            Some(picked) if hits.is_empty() => format!("{function} picks {picked}"),
+            Some(picked) => format!("{function} picks {picked}, passing over {}", self.instance_list(&hits)),
+            None if !hits.is_empty() => format!("{function} hits {}", self.instance_list(&hits)),
+            None if misses.is_empty() => format!("{function} hits nothing"),
+            None => format!("{function} misses {}", self.instance_list(&misses)),
+        }
+    }
+}
+
+impl SkipReason {
+    pub fn words(self) -> &'static str {
+        match self {
+            SkipReason::Destroyed => "it was destroyed",
+            SkipReason::Deactivated => "it was deactivated",
+            SkipReason::CreatedDuringPass => "it was created after the pass began",
+            SkipReason::Invisible => "it is not visible",
+            SkipReason::RoomChanging => "the room is changing",
+            SkipReason::NoHandler => "it has no such event",
+        }
+    }
+}
+
+impl Cause {
+    /// None where the line itself says it.
+    pub fn words(self) -> Option<&'static str> {
+        Some(match self {
+            Cause::Assignment | Cause::Builtin => return None,
+            Cause::ThroughObject => "through its object's name",
+            Cause::Parameter => "parameter",
+            Cause::Derived => "kept in step",
+            Cause::Initial => "starting value",
+            Cause::Motion => "moved by the engine",
+            Cause::Friction => "friction",
+            Cause::Gravity => "gravity",
+            Cause::Path => "following a path",
+            Cause::SolidPushBack => "pushed back from a solid",
+            Cause::SolidReadvance => "moved on after hitting a solid",
+            Cause::Previous => "saved at the frame's start",
+            Cause::Alarm => "counting down",
+            Cause::Animation => "animation",
+            Cause::Iteration => "by the loop",
+        })
+    }
+}
+
+impl Change {
+    pub fn words(self) -> &'static str {
+        match self {
+            Change::Placed => "placed",
+            Change::Created => "created",
+            Change::Destroyed => "destroyed",
+            Change::Deactivated => "deactivated",
+            Change::Activated => "activated",
+        }
+    }
+}
+
+impl Stage {
+    pub fn name(self) -> &'static str {
+        match self {
+            Stage::Init => "init",
+            Stage::Get => "get",
+            Stage::Body => "body",
+            Stage::Next => "next",
+            Stage::End => "end",
+        }
+    }
+}
+
+/// "1 instance", "3 instances".
+pub fn counted(count: usize, noun: &str) -> String {
+    format!("{count} {noun}{}", if count == 1 { "" } else { "s" })
+}
+
+fn word_branch(construct: Construct, taken: bool, test: &str) -> String {
+    match (construct, taken) {
+        (Construct::If | Construct::Ternary, _) => format!("{test} is {taken}"),
+        (Construct::Loop, true) | (Construct::Until, false) => format!("{test}: the loop goes on"),
+        (Construct::Loop, false) | (Construct::Until, true) => format!("{test}: the loop ends"),
+        (Construct::Case, true) => format!("case {test} matches"),
+        (Construct::Case, false) => format!("case {test} does not match"),
+    }
+}
+
+fn word_iteration(Iteration { loop_number, stage, collection, argument, result, state }: &Iteration) -> String {
+    let parts = [("over", collection), ("given", argument), ("gives", result), ("state", state)];
+    let shown = parts.iter().skip(usize::from(*stage != Stage::Init)).filter(|(_, value)| **value != Datum::Unset);
+    let parts: String = shown.map(|(role, value)| format!(", {role} {value}")).collect();
+    format!("loop {loop_number} {}{parts}", stage.name())
+}
+
+fn one_line(code: &str) -> String {
+    let words: Vec<&str> = code.split_whitespace().take(CODE_WIDTH).collect();
+    clip(&words.join(" "), CODE_WIDTH)
+}
+
+fn list(items: impl ExactSizeIterator<Item = String>) -> String {
+    let (count, shown) = (items.len(), items.take(LISTED).collect::<Vec<_>>().join(", "));
+    match count {
+        0 => "no instance".to_owned(),
+        1..=LISTED => shown,
+        _ => format!("{shown} and {} more", count - LISTED),
+    }
+}
