@@ -10,7 +10,7 @@ pub use assets::*;
 pub use room::*;
 pub use sprite::*;
 
-use super::Folder;
+use super::{Folder, Scene};
 use crate::base::{Diagnostic, Name, Source, SourceId};
 use crate::profile::{Dialect, Runtime};
 use crate::trace::{Event, ObjectId};
@@ -58,6 +58,8 @@ pub struct Project {
     pub folder: Option<Folder>,
     /// The mask of an instance that has neither sprite nor mask: in a scene, the 64 x 64 box.
     pub default_mask: Option<Sprite>,
+    /// The scene that it was made from, if it was.
+    pub scene: Option<Scene>,
 }
 
 /// The game options that change what code does.
@@ -153,6 +155,7 @@ impl Project {
             files_read: Vec::new(),
             folder: None,
             default_mask: None,
+            scene: None,
         }
     }
 
@@ -184,6 +187,27 @@ impl Project {
         }
     }
 
+    /// One object from each loop of parents, which a loader must not leave in.
+    pub(super) fn parent_cycles(&self) -> Vec<ObjectId> {
+        let mut reached_from = vec![None; self.objects.len()];
+        let mut find_cycle = |start: ObjectId| {
+            let mut current = start;
+            while reached_from[current.0 as usize].is_none() {
+                reached_from[current.0 as usize] = Some(start);
+                current = self.object(current).parent?;
+            }
+            (reached_from[current.0 as usize] == Some(start)).then_some(current)
+        };
+        (0..self.objects.len() as u32).filter_map(|start| find_cycle(ObjectId(start))).collect()
+    }
+
+    pub(super) fn describe_cycle(&self, start: ObjectId) -> String {
+        let next = |&id: &ObjectId| self.object(id).parent.filter(|&parent| parent != start);
+        let cycle = std::iter::successors(Some(start), next).chain([start]);
+        let names: Vec<&str> = cycle.map(|id| self.object(id).name.as_str()).collect();
+        format!("a parent cycle: {}", names.join(" -> "))
+    }
+
     /// Every asset's name, kind and index within its kind: the constants that GML knows them by.
     pub fn assets(&self) -> Vec<(Name, AssetKind, u32)> {
         let mut assets = Vec::new();
@@ -205,4 +229,9 @@ impl Project {
         }
         assets
     }
+}
+
+/// Whether GML code could refer to something of this name.
+pub(super) fn is_identifier(name: &str) -> bool {
+    name.starts_with(|c: char| !c.is_numeric()) && name.chars().all(|c| c.is_alphanumeric() || c == '_')
 }

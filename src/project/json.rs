@@ -1,0 +1,160 @@
+//! JSON as people and GameMaker save it, with messages that point into the text.
+
+use std::fmt;
+use std::path::Path;
+
+use serde::de::{self, Deserialize, DeserializeSeed, IgnoredAny};
+use serde_json_lenient::{Deserializer, Error};
+
+use crate::base::{Diagnostic, did_you_mean};
+
+/// Takes comments and trailing commas.
+pub fn parse<'a, T: Deserialize<'a>>(text: &'a str, file: &Path) -> Result<T, Diagnostic> {
+    serde_json_lenient::from_str(text).map_err(|error| {
+        // Tracking the path is slow, so it is left to a second pass over a file that has failed.
+        let tracked = serde_path_to_error::deserialize::<_, T>(&mut Deserializer::from_str(text));
+        let part = tracked.err().map(|error| error.path().to_string());
+        let part = part.map(|part| part.trim_end_matches(['.', '?']).to_owned()).filter(|part| !part.is_empty());
+        let diagnostic = point(describe(&error), text, &error).in_file(file.display());
+        part.into_iter().fold(diagnostic, Diagnostic::in_part)
+    })
+}
+
+/// Rewords serde's message for someone who writes JSON, not Rust.
+fn describe(error: &Error) -> Diagnostic {
+    let full = error.to_string();
+    let message = full.rsplit_once(" at line ").map_or(full.as_str(), |(message, _)| message);
+    if !error.is_data() {
+        return Diagnostic::error(format!(
+            "this is not valid JSON: {}",
+            message.replace("EOF while parsing", "it ends in")
+        ));
+    }
+    if let Some((key, known)) = message.strip_prefix("unknown field `").and_then(|rest| rest.rsplit_once("`, expected"))
+    {
+        let known: Vec<&str> = known.split('`').skip(1).step_by(2).collect();
+        let help = did_you_mean(key, known.iter().copied());
+        let help = help.unwrap_or_else(|| format!("the keys here are {}", known.join(", ")));
+        return Diagnostic::error(format!("unknown key `{key}`")).with_help(help);
+    }
+    let wording = [
+        ("missing field", "missing key"),
+        ("duplicate field", "duplicate key"),
+        ("invalid type: map", "found an object"),
+        ("invalid type: sequence", "found a list"),
+        ("invalid type:", "found"),
+        ("invalid value:", "found"),
+        ("floating point", "the number"),
+        ("expected u32", "expected a whole number, 0 or more"),
+        ("expected f64", "expected a number"),
+        ("expected a sequence", "expected a list"),
+        ("expected a boolean", "expected true or false"),
+    ];
+    Diagnostic::error(wording.iter().fold(message.to_owned(), |message, (from, to)| message.replacen(from, to, 1)))
+}
+
+/// serde stops at the end of the token it objects to; people look for its start.
+fn point(diagnostic: Diagnostic, text: &str, error: &Error) -> Diagnostic {
+    let line = text.split('\n').nth(error.line().saturating_sub(1)).unwrap_or_default().trim_end();
+    let mut read: Vec<char> = line.char_indices().take_while(|&(at, _)| at < error.column()).map(|(_, c)| c).collect();
+    while error.is_data() && read.pop_if(|c| c.is_whitespace()).is_some() {}
+    let start = match read.split_last() {
+        Some(('"', before)) if error.is_data() => {
+            (0..before.len()).rfind(|&at| before[at] == '"' && (at == 0 || before[at - 1] != '\\'))
+        }
+        Some((last, before)) if error.is_data() && last.is_alphanumeric() => {
+            before.iter().rposition(|&c| !c.is_alphanumeric() && !"+-.".contains(c)).map(|at| at + 1)
+        }
+        _ => None,
+    };
+    let column = start.map_or(read.len().max(1), |start| start + 1);
+    diagnostic.on_line(error.line().max(1) as u32, column as u32, line)
+}
+
+/// A way down to a value, or to a key itself.
+#[derive(Clone, Debug, Default)]
+pub struct JsonPath(Vec<Step>);
+
+#[derive(Clone, Debug)]
+enum Step {
+    Field(String),
+    Key(String),
+    Index(usize),
+}
+
+impl JsonPath {
+    pub fn of(field: &str) -> Self {
+        Self::default().field(field)
+    }
+
+    pub fn field(&self, name: &str) -> Self {
+        self.then(Step::Field(name.to_owned()))
+    }
+
+    pub fn key(&self, name: &str) -> Self {
+        self.then(Step::Key(name.to_owned()))
+    }
+
+    pub fn index(&self, index: usize) -> Self {
+        self.then(Step::Index(index))
+    }
+
+    fn then(&self, step: Step) -> Self {
+        Self(self.0.iter().cloned().chain([step]).collect())
+    }
+
+    /// Adds the line and column that this path has in `text`.
+    pub fn locate(&self, diagnostic: Diagnostic, text: &str) -> Diagnostic {
+        match Seek(&self.0).deserialize(&mut Deserializer::from_str(text)) {
+            Err(arrival) => point(diagnostic, text, &arrival),
+            Ok(()) => diagnostic,
+        }
+    }
+}
+
+impl fmt::Display for JsonPath {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        self.0.iter().enumerate().try_for_each(|(depth, step)| match step {
+            Step::Field(name) | Step::Key(name) => write!(f, "{}{name}", if depth == 0 { "" } else { "." }),
+            Step::Index(index) => write!(f, "[{index}]"),
+        })
+    }
+}
+
+/// Walks down a path and fails on arrival, since only an error tells where the parser is.
+struct Seek<'a>(&'a [Step]);
+
+impl<'de> DeserializeSeed<'de> for Seek<'_> {
+    type Value = ();
+
+    fn deserialize<D: de::Deserializer<'de>>(self, deserializer: D) -> Result<(), D::Error> {
+        deserializer.deserialize_any(self)
+    }
+}
+
+impl<'de> de::Visitor<'de> for Seek<'_> {
+    type Value = ();
+
+    fn expecting(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str("a longer path")
+    }
+
+    fn visit_map<A: de::MapAccess<'de>>(self, mut map: A) -> Result<(), A::Error> {
+        while let Some(key) = map.next_key::<String>()? {
+            match self.0 {
+                [Step::Field(name), rest @ ..] if *name == key => map.next_value_seed(Seek(rest))?,
+                [Step::Field(name) | Step::Key(name), ..] if *name != key => map.next_value().map(|IgnoredAny| ())?,
+                _ => return Err(de::Error::custom("here")),
+            }
+        }
+        Ok(())
+    }
+
+    fn visit_seq<A: de::SeqAccess<'de>>(self, mut items: A) -> Result<(), A::Error> {
+        let [Step::Index(index), rest @ ..] = self.0 else { return Err(de::Error::custom("here")) };
+        for _ in 0..*index {
+            items.next_element::<IgnoredAny>()?;
+        }
+        items.next_element_seed(Seek(rest)).map(drop)
+    }
+}

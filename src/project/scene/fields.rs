@@ -1,0 +1,164 @@
+//! How a scene's fields that are more than plain JSON values are read and written.
+
+use std::fmt;
+use std::marker::PhantomData;
+
+use indexmap::IndexMap;
+use serde::de::{self, Deserializer};
+use serde::{Deserialize, Serialize, Serializer};
+
+pub fn is_default<T: Default + PartialEq>(value: &T) -> bool {
+    *value == T::default()
+}
+
+pub fn one() -> u32 {
+    1
+}
+
+pub fn is_one(value: &u32) -> bool {
+    *value == 1
+}
+
+pub fn yes() -> bool {
+    true
+}
+
+pub fn is_true(value: &bool) -> bool {
+    *value
+}
+
+/// A string read through a function that may refuse it. Refusing inside the visitor keeps the error's place exact.
+struct Word<T>(&'static str, fn(&str) -> Result<T, String>);
+
+impl<T> de::Visitor<'_> for Word<T> {
+    type Value = T;
+
+    fn expecting(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(self.0)
+    }
+
+    fn visit_str<E: de::Error>(self, word: &str) -> Result<T, E> {
+        self.1(word).map_err(E::custom)
+    }
+}
+
+pub mod key {
+    use super::*;
+    use crate::trace::Key;
+
+    pub fn serialize<S: Serializer>(key: &Key, serializer: S) -> Result<S::Ok, S::Error> {
+        serializer.serialize_str(&key.name())
+    }
+
+    pub fn deserialize<'de, D: Deserializer<'de>>(deserializer: D) -> Result<Key, D::Error> {
+        deserializer.deserialize_str(Word("a key's name", |name| {
+            Key::parse(name)
+                .map_err(|error| format!("{}: {}", error.message, error.help.as_deref().unwrap_or_default()))
+        }))
+    }
+}
+
+pub mod runtime {
+    use super::*;
+    use crate::base::did_you_mean;
+    use crate::profile::Runtime;
+
+    pub fn serialize<S: Serializer>(runtime: &Runtime, serializer: S) -> Result<S::Ok, S::Error> {
+        serializer.serialize_str(runtime.name())
+    }
+
+    pub fn deserialize<'de, D: Deserializer<'de>>(deserializer: D) -> Result<Runtime, D::Error> {
+        deserializer.deserialize_str(Word("a runtime's name", |name| {
+            Runtime::from_name(name).ok_or_else(|| {
+                let known = Runtime::ALL.map(Runtime::name);
+                let help =
+                    did_you_mean(name, known).unwrap_or_else(|| format!("the runtimes are {}", known.join(", ")));
+                format!("unknown runtime `{name}`: {help}")
+            })
+        }))
+    }
+}
+
+/// One string, or a list of lines.
+pub mod lines {
+    use super::*;
+
+    pub fn serialize<S: Serializer>(text: &str, serializer: S) -> Result<S::Ok, S::Error> {
+        if text.contains('\n') { serializer.collect_seq(text.split('\n')) } else { serializer.serialize_str(text) }
+    }
+
+    pub fn deserialize<'de, D: Deserializer<'de>>(deserializer: D) -> Result<String, D::Error> {
+        deserializer.deserialize_any(Lines)
+    }
+
+    struct Lines;
+
+    impl<'de> de::Visitor<'de> for Lines {
+        type Value = String;
+
+        fn expecting(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+            f.write_str("a string or a list of lines")
+        }
+
+        fn visit_str<E: de::Error>(self, text: &str) -> Result<String, E> {
+            Ok(text.to_owned())
+        }
+
+        fn visit_seq<A: de::SeqAccess<'de>>(self, lines: A) -> Result<String, A::Error> {
+            Vec::<String>::deserialize(de::value::SeqAccessDeserializer::new(lines)).map(|lines| lines.join("\n"))
+        }
+    }
+}
+
+/// An object whose keys keep their order and may not repeat.
+pub mod entries {
+    use super::*;
+
+    pub fn serialize<S: Serializer>(entries: &IndexMap<String, String>, serializer: S) -> Result<S::Ok, S::Error> {
+        serializer.collect_map(entries)
+    }
+
+    pub fn deserialize<'de, D: Deserializer<'de>, T: Deserialize<'de>>(
+        deserializer: D,
+    ) -> Result<IndexMap<String, T>, D::Error> {
+        deserializer.deserialize_map(Entries(PhantomData))
+    }
+
+    struct Entries<T>(PhantomData<T>);
+
+    impl<'de, T: Deserialize<'de>> de::Visitor<'de> for Entries<T> {
+        type Value = IndexMap<String, T>;
+
+        fn expecting(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+            f.write_str("an object")
+        }
+
+        fn visit_map<A: de::MapAccess<'de>>(self, mut map: A) -> Result<Self::Value, A::Error> {
+            let mut entries = IndexMap::new();
+            while let Some(key) = map.next_key::<String>()? {
+                if entries.contains_key(&key) {
+                    return Err(de::Error::custom(format!("duplicate key `{key}`")));
+                }
+                entries.insert(key, map.next_value()?);
+            }
+            Ok(entries)
+        }
+    }
+}
+
+/// `entries` whose values are `lines`.
+pub mod named_code {
+    use super::*;
+
+    #[derive(Deserialize, Serialize)]
+    #[serde(transparent)]
+    struct Code(#[serde(with = "lines")] String);
+
+    pub fn serialize<S: Serializer>(entries: &IndexMap<String, String>, serializer: S) -> Result<S::Ok, S::Error> {
+        serializer.collect_map(entries.iter().map(|(name, code)| (name, Code(code.clone()))))
+    }
+
+    pub fn deserialize<'de, D: Deserializer<'de>>(deserializer: D) -> Result<IndexMap<String, String>, D::Error> {
+        Ok(entries::deserialize(deserializer)?.into_iter().map(|(name, Code(code))| (name, code)).collect())
+    }
+}
