@@ -4,6 +4,8 @@ pub mod ast;
 mod lexer;
 mod macros;
 mod parser;
+#[cfg(test)]
+mod tests;
 mod token;
 
 use ast::{Expr, Stmt};

@@ -47,7 +47,7 @@ impl<'a> Lexer<'a> {
         let start = self.at;
         self.skip_digits(radix);
         match u64::from_str_radix(&self.text[start..self.at].replace('_', ""), radix) {
-            Ok(bits) => u32::try_from(bits).map_or(TokenKind::Int(bits as i64), |small| TokenKind::Real(small.into())),
+            Ok(bits) => i32::try_from(bits).map_or(TokenKind::Int(bits as i64), |small| TokenKind::Real(small.into())),
             Err(_) => invalid("this number does not fit in 64 bits"),
         }
     }

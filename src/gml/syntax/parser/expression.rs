@@ -196,6 +196,11 @@ impl Parser<'_> {
 
     fn primary(&mut self) -> Parse<Expr> {
         let start = self.token.span;
+        if matches!(self.token.kind, TokenKind::Name(name) if name == "nameof")
+            && self.peek(0).kind.symbol() == Some(Symbol::OpenParen)
+        {
+            return self.name_of();
+        }
         let kind = match &self.token.kind {
             TokenKind::Name(name) => ExprKind::Name(*name),
             TokenKind::Real(number) => ExprKind::Real(*number),
@@ -210,6 +215,16 @@ impl Parser<'_> {
         };
         self.advance();
         Ok(Expr { kind, span: start })
+    }
+
+    /// `nameof(x)` is its argument's text, as written before any macro.
+    fn name_of(&mut self) -> Parse<Expr> {
+        let start = self.advance().span;
+        let open = self.advance().span;
+        let first = self.token.span;
+        self.expression()?;
+        let text = self.source.slice(self.since(first)).to_owned();
+        self.close(Symbol::CloseParen, open).map(|()| self.finish(start, ExprKind::Text(text)))
     }
 
     fn compound(&mut self) -> Parse<ExprKind> {

@@ -50,7 +50,7 @@ impl Parser<'_> {
             open == 0
         });
         let is_control = matches!(keyword, Symbol::If | Symbol::While | Symbol::For | Symbol::With);
-        let Some(closed) = closed else { return !is_control };
+        let Some(closed) = closed.filter(|closed| *closed > 1) else { return !is_control || closed.is_some() };
         let after = self.peek(closed + 1);
         match after.kind {
             TokenKind::End | TokenKind::Symbol(Symbol::Semicolon | Symbol::CloseBrace | Symbol::Dot | Symbol::Else) => {
