@@ -1,0 +1,200 @@
+//! The tables of built-in functions, variables and constants.
+
+use std::ops::RangeInclusive;
+
+use ustr::UstrMap;
+
+use super::{InstanceSlot, Result, Value, Vm};
+use crate::base::Name;
+
+/// The upper bound for a function that takes any number of arguments.
+pub const ANY: usize = usize::MAX;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct NativeId(pub u16);
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct VariableId(pub u16);
+
+/// The argument count is checked before the call, and the arguments are safe from the collector during it.
+pub type Native<H> = fn(&mut Vm<'_, H>, &[Value]) -> Result<Value>;
+
+pub type Getter<H> = fn(&mut Vm<'_, H>, At) -> Result<Value>;
+pub type Setter<H> = fn(&mut Vm<'_, H>, At, Value) -> Result<()>;
+
+/// Which copy of a built-in variable is meant. A global one ignores `slot`, and a scalar `index`.
+#[derive(Clone, Copy, Debug)]
+pub struct At {
+    pub slot: InstanceSlot,
+    pub index: u32,
+}
+
+#[derive(Clone, Debug)]
+pub struct Signature {
+    pub name: Name,
+    pub topic: &'static str,
+    pub arguments: RangeInclusive<usize>,
+    /// What a function that is not modelled returns.
+    pub stub: Option<Value>,
+    /// Set for a function of one real, which the VM can run with no call.
+    pub math: Option<fn(f64) -> f64>,
+}
+
+impl Signature {
+    /// What is wrong with a call that has `count` arguments.
+    #[cold]
+    pub fn complaint(&self, count: usize) -> String {
+        let wanted = match (*self.arguments.start(), *self.arguments.end()) {
+            (1, 1) => "1 argument".to_owned(),
+            (least, most) if least == most => format!("{least} arguments"),
+            (least, ANY) => format!("{least} or more arguments"),
+            (least, most) => format!("{least} to {most} arguments"),
+        };
+        format!("{} takes {wanted}, not {count}", self.name)
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Scope {
+    Instance,
+    Global,
+}
+
+#[derive(Clone, Debug)]
+pub struct VariableInfo {
+    pub name: Name,
+    pub topic: &'static str,
+    pub scope: Scope,
+    /// For an array such as `alarm`, how many entries it has. The VM checks the index.
+    pub length: Option<u32>,
+    pub writable: bool,
+    /// The variables that a write to this one may change too. The VM traces those changes.
+    pub linked: &'static [&'static str],
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Constant {
+    Value(Value),
+    Text(&'static str),
+}
+
+/// What the compiler and the docs know of the built-ins.
+#[derive(Clone, Default)]
+pub struct Catalog {
+    pub functions: Vec<Signature>,
+    pub variables: Vec<VariableInfo>,
+    function_ids: UstrMap<NativeId>,
+    variable_ids: UstrMap<VariableId>,
+    constants: UstrMap<Constant>,
+}
+
+impl Catalog {
+    pub fn function(&self, name: Name) -> Option<NativeId> {
+        self.function_ids.get(&name).copied()
+    }
+
+    pub fn variable(&self, name: Name) -> Option<VariableId> {
+        self.variable_ids.get(&name).copied()
+    }
+
+    pub fn constant(&self, name: Name) -> Option<Constant> {
+        self.constants.get(&name).copied()
+    }
+
+    #[inline]
+    pub fn signature(&self, id: NativeId) -> &Signature {
+        &self.functions[usize::from(id.0)]
+    }
+
+    #[inline]
+    pub fn info(&self, id: VariableId) -> &VariableInfo {
+        &self.variables[usize::from(id.0)]
+    }
+}
+
+/// Wherever a method takes `names`, they are separated by white space and all mean the same.
+/// A name that is declared again takes its later meaning.
+pub struct Builtins<H: super::Host> {
+    pub catalog: Catalog,
+    pub(super) natives: Vec<Option<Native<H>>>,
+    pub(super) getters: Vec<Getter<H>>,
+    pub(super) setters: Vec<Option<Setter<H>>>,
+    topic: &'static str,
+}
+
+impl<H: super::Host> Default for Builtins<H> {
+    fn default() -> Self {
+        Self { catalog: Catalog::default(), natives: Vec::new(), getters: Vec::new(), setters: Vec::new(), topic: "" }
+    }
+}
+
+impl<H: super::Host> Builtins<H> {
+    /// The heading in the docs for what is declared next.
+    pub fn topic(&mut self, topic: &'static str) {
+        self.topic = topic;
+    }
+
+    pub fn function(&mut self, names: &str, arguments: RangeInclusive<usize>, native: Native<H>) {
+        self.declare(names, arguments, Some(native), None, None);
+    }
+
+    /// A function from one real to a real that cannot fail.
+    pub fn math(&mut self, names: &str, math: fn(f64) -> f64) {
+        self.declare(names, 1..=1, None, None, Some(math));
+    }
+
+    /// Functions that are not modelled: they take any arguments, do nothing and return `result`.
+    pub fn stub(&mut self, names: &str, result: impl Into<Value>) {
+        self.declare(names, 0..=ANY, None, Some(result.into()), None);
+    }
+
+    /// Functions that are not modelled, and whose harmless result takes code to make, such as a string.
+    pub fn stub_with(&mut self, names: &str, native: Native<H>) {
+        self.declare(names, 0..=ANY, Some(native), Some(Value::UNDEFINED), None);
+    }
+
+    fn declare(
+        &mut self,
+        names: &str,
+        arguments: RangeInclusive<usize>,
+        native: Option<Native<H>>,
+        stub: Option<Value>,
+        math: Option<fn(f64) -> f64>,
+    ) {
+        for name in names.split_whitespace().map(Name::from) {
+            let signature = Signature { name, topic: self.topic, arguments: arguments.clone(), stub, math };
+            if let Some(NativeId(known)) = self.catalog.function(name) {
+                (self.catalog.functions[usize::from(known)], self.natives[usize::from(known)]) = (signature, native);
+            } else if let Ok(id) = u16::try_from(self.natives.len()) {
+                self.catalog.function_ids.insert(name, NativeId(id));
+                self.catalog.functions.push(signature);
+                self.natives.push(native);
+            }
+        }
+    }
+
+    /// With no setter it is read-only. Set `length` and `linked` on what this returns.
+    pub fn variable(&mut self, name: &str, scope: Scope, get: Getter<H>, set: Option<Setter<H>>) -> &mut VariableInfo {
+        let (name, id) = (Name::from(name), self.getters.len());
+        self.catalog.variable_ids.insert(name, VariableId(id as u16));
+        self.getters.push(get);
+        self.setters.push(set);
+        let info = VariableInfo { name, topic: self.topic, scope, length: None, writable: set.is_some(), linked: &[] };
+        self.catalog.variables.push(info);
+        &mut self.catalog.variables[id]
+    }
+
+    pub fn constant(&mut self, names: &str, value: impl Into<Value>) {
+        let constant = Constant::Value(value.into());
+        self.catalog.constants.extend(names.split_whitespace().map(|name| (Name::from(name), constant)));
+    }
+
+    pub fn text_constant(&mut self, name: &str, text: &'static str) {
+        self.catalog.constants.insert(name.into(), Constant::Text(text));
+    }
+
+    /// Constants numbered from `first`, one after the other.
+    pub fn numbered(&mut self, first: i32, names: &str) {
+        names.split_whitespace().zip(first..).for_each(|(name, number)| self.constant(name, number));
+    }
+}

@@ -1,0 +1,358 @@
+//! Entering and leaving functions.
+
+use std::cell::Cell;
+
+use smallvec::SmallVec;
+
+use super::vm::WINDOW;
+use super::{
+    Fault, Function, FunctionId, Heap, Hint, Host, Key, NativeId, Reg, Result, StructId, Value, ValueKind, Vm,
+};
+use crate::base::{Limit, Name, Position, did_you_mean};
+use crate::trace::{Event, Kind, Slot, StackFrame, Variable};
+
+#[derive(Clone, Copy)]
+pub(super) struct Frame<'a> {
+    pub function: &'a Function,
+    /// Where its registers start.
+    pub base: u32,
+    /// Its next instruction; up to date while it waits for a call or a slow path.
+    pub pc: u32,
+    /// The caller's register for the result.
+    pub dst: Reg,
+    /// Called by `new`, so that the result is `self`.
+    pub constructs: bool,
+    pub outer_this: StructId,
+    pub outer_other: StructId,
+}
+
+/// A function about to be called, and who will be `self` if that changes.
+#[derive(Clone, Copy)]
+pub(super) enum Callee {
+    Script(FunctionId, Option<StructId>),
+    Native(NativeId, Option<StructId>),
+}
+
+/// Scripts and built-ins call each other on the native stack, as deep as the limits allow.
+#[inline]
+pub(super) fn with_room_to_recurse<T>(body: impl FnOnce() -> T) -> T {
+    stacker::maybe_grow(256 << 10, 4 << 20, body)
+}
+
+impl<'a, H: Host> Vm<'a, H> {
+    /// Runs an event, a creation code or a script's top level, in the record that `opening` makes.
+    #[inline]
+    pub fn run_code(
+        &mut self,
+        function: FunctionId,
+        (this, other): (StructId, StructId),
+        event: Option<Event>,
+        opening: impl FnOnce() -> Kind,
+    ) -> Result<Value> {
+        let outer = (self.this, self.other);
+        let nested = !self.frames.is_empty();
+        if nested {
+            self.event_callers.push((self.frames.len(), [outer.0, outer.1]));
+        }
+        (self.this, self.other) = (this, other);
+        let result = if self.recorder.is_some() {
+            self.run_recorded_code(function, event, opening())
+        } else {
+            self.run_nested(function, None, &[], false)
+        };
+        (self.this, self.other) = outer;
+        if nested {
+            self.event_callers.pop();
+        }
+        result
+    }
+
+    pub fn is_callable(&self, value: Value) -> bool {
+        matches!(self.heap.kind(value), ValueKind::Method(_) | ValueKind::Function(_) | ValueKind::Native(_))
+    }
+
+    /// The `Function` or `Native` behind a method, or behind a number that stands for one.
+    pub fn function_of(&self, value: Value) -> Option<Value> {
+        self.resolve(value, None).ok().map(|callee| match callee {
+            Callee::Script(function, _) => function.into(),
+            Callee::Native(native, _) => native.into(),
+        })
+    }
+
+    /// Calls a method, a function or a script's number from a built-in.
+    pub fn call(&mut self, callee: Value, arguments: &[Value]) -> Result<Value> {
+        self.call_resolved(self.resolve(callee, None)?, arguments)
+    }
+
+    /// As `call`, with `this` as `self` unless the callee is bound.
+    pub fn call_as(&mut self, callee: Value, this: StructId, arguments: &[Value]) -> Result<Value> {
+        self.call_resolved(self.resolve(callee, Some(this))?, arguments)
+    }
+
+    fn call_resolved(&mut self, callee: Callee, arguments: &[Value]) -> Result<Value> {
+        match callee {
+            Callee::Script(function, this) => self.run_nested(function, this, arguments, true),
+            Callee::Native(native, this) => {
+                let kept = self.kept.len();
+                self.kept.extend_from_slice(arguments);
+                self.native_depth += 1;
+                let result = match self.limits.check(Limit::CallDepth, self.native_depth) {
+                    Ok(()) => with_room_to_recurse(|| self.call_native_as(native, this, arguments, 0)),
+                    Err(exceeded) => Err(exceeded.into()),
+                };
+                self.native_depth -= 1;
+                self.kept.truncate(kept);
+                result
+            }
+        }
+    }
+
+    /// Runs a function to its end from Rust. With `announce`, the trace shows it as a call.
+    #[inline]
+    pub(super) fn run_nested(
+        &mut self,
+        function: FunctionId,
+        this: Option<StructId>,
+        arguments: &[Value],
+        announce: bool,
+    ) -> Result<Value> {
+        let (base, floor) = (self.stack_top(), self.frames.len());
+        if !arguments.is_empty() {
+            self.claim_registers(base + arguments.len())?;
+            self.stack[base..].iter().zip(arguments).for_each(|(register, argument)| register.set(argument.0));
+        }
+        self.enter(self.program.function(function), base, arguments.len(), Reg::NONE, this, false)?;
+        if self.traced {
+            return with_room_to_recurse(|| self.run_traced(floor, announce));
+        }
+        if floor == 0 { self.run::<false>(floor) } else { with_room_to_recurse(|| self.run::<false>(floor)) }
+    }
+
+    #[inline(always)]
+    pub(super) fn stack_top(&self) -> usize {
+        self.frames.last().map_or(0, |frame| frame.base as usize + usize::from(frame.function.registers))
+    }
+
+    #[cold]
+    fn claim_registers(&mut self, top: usize) -> Result<()> {
+        if top + WINDOW > self.stack.len() {
+            return Err(self.limits.exceeded(Limit::CallDepth).into());
+        }
+        self.stack_used = self.stack_used.max(top);
+        Ok(())
+    }
+
+    /// Pushes a frame whose `count` arguments are already in the registers from `base`.
+    #[inline(always)]
+    pub(super) fn enter(
+        &mut self,
+        function: &'a Function,
+        base: usize,
+        count: usize,
+        dst: Reg,
+        this: Option<StructId>,
+        constructs: bool,
+    ) -> Result<()> {
+        self.spend(1)?;
+        self.limits.check(Limit::CallDepth, self.frames.len())?;
+        if base + usize::from(function.registers) > self.stack_used {
+            self.claim_registers(base + usize::from(function.registers))?;
+        }
+        if count != function.locals.len() || count != usize::from(function.parameters) {
+            self.prepare_locals(function, base, count);
+        }
+        let (outer_this, outer_other) = (self.this, self.other);
+        self.frames.push(Frame { function, base: base as u32, pc: 0, dst, constructs, outer_this, outer_other });
+        if let Some(this) = this {
+            (self.this, self.other) = (this, outer_this);
+        }
+        Ok(())
+    }
+
+    #[inline]
+    fn prepare_locals(&mut self, function: &Function, base: usize, count: usize) {
+        let (registers, parameters) = (&self.stack[base..], usize::from(function.parameters));
+        let extra = match function.variadic && count > parameters {
+            true => self.heap.new_array(values(&registers[parameters..count])).into(),
+            false => Value::UNDEFINED,
+        };
+        registers[count.min(parameters)..parameters].iter().for_each(|register| register.set(Value::UNDEFINED.0));
+        registers[parameters..function.locals.len()].iter().for_each(|register| register.set(Value::UNSET.0));
+        if function.variadic {
+            registers[parameters].set(Value::from(count).0);
+            registers[parameters + 1].set(extra.0);
+        }
+    }
+
+    /// Reads `argument[index]`, after writing `new` to it if there is one.
+    #[inline(never)]
+    pub(super) fn argument(&mut self, index: Value, new: Option<Value>) -> Result<Value> {
+        let Some(&Frame { function, base, .. }) = self.frames.last() else { return Ok(Value::UNDEFINED) };
+        let (registers, parameters) = (&self.stack[base as usize..], usize::from(function.parameters));
+        let index = usize::try_from(self.int(index)?).map_err(|_| Fault::error("negative argument index"))?;
+        if index < parameters {
+            new.inspect(|new| registers[index].set(new.0));
+            if self.traced {
+                self.note_local(Reg(index as u16), new.is_some())?;
+            }
+            return Ok(Value(registers[index].get()));
+        }
+        let extra = Value(registers[parameters + 1].get()).as_array();
+        let item = extra.and_then(|extra| self.heap.array_mut(extra).get_mut(index - parameters));
+        Ok(item.map_or(Value::UNDEFINED, |item| {
+            *item = new.unwrap_or(*item);
+            *item
+        }))
+    }
+
+    #[inline]
+    pub(super) fn resolve(&self, callee: Value, receiver: Option<StructId>) -> Result<Callee> {
+        let (callee, this) = match callee.as_method().map(|id| self.heap.method(id)) {
+            Some(method) => (method.function, method.this.or(receiver)),
+            None => (callee, receiver),
+        };
+        callee.as_function().map_or_else(|| self.resolve_other(callee, this), |id| Ok(Callee::Script(id, this)))
+    }
+
+    #[inline(never)]
+    fn resolve_other(&self, callee: Value, this: Option<StructId>) -> Result<Callee> {
+        let number = match self.heap.kind(callee) {
+            ValueKind::Native(native) => return Ok(Callee::Native(native, this)),
+            ValueKind::Real(_) | ValueKind::Int(_) => usize::try_from(self.int(callee)?).ok(),
+            _ => None,
+        };
+        let by_number = |number: usize| match number.checked_sub(FunctionId::FIRST_NUMBER as usize) {
+            Some(index) => self.program.functions.get(index).map(|function| function.id),
+            None => self.program.numbered_scripts.get(number).copied(),
+        };
+        let describe = || format!("cannot call {}: it is not a function", self.heap.describe(callee));
+        number.and_then(by_number).map(|id| Callee::Script(id, this)).ok_or_else(|| Fault::error(describe()))
+    }
+
+    #[inline]
+    pub(super) fn constructor(&self, callee: Value) -> Result<&'a Function> {
+        match self.resolve(callee, None)? {
+            Callee::Script(id, _) if self.program.function(id).is_constructor => Ok(self.program.function(id)),
+            _ => {
+                let name = self.heap.function_name(callee, self.program, &self.builtins.catalog);
+                Err(Fault::error(format!("{} is not a constructor", name.unwrap_or("the target of `new`"))))
+            }
+        }
+    }
+
+    /// What a bare name that is called stands for, when it is no script's function and no built-in.
+    #[inline(never)]
+    pub(super) fn callee_named(&mut self, key: Key, hint: &Hint) -> Result<Value> {
+        if let Some(id) = [self.this, Heap::GLOBAL].into_iter().find(|&id| self.heap.field(id, key).is_some()) {
+            return self.read_field(id, key, hint, None);
+        }
+        let name = self.heap.key_name(key);
+        if let Some(&function) = self.program.event_functions.get(&Name::from(name)) {
+            return Ok(function.into());
+        }
+        let builtins = self.builtins.catalog.functions.iter().map(|signature| signature.name.as_str());
+        let known = builtins.chain(self.program.script_functions.keys().map(Name::as_str));
+        let help = if self.handlers.is_empty() { did_you_mean(name, known) } else { None };
+        let message = format!("unknown function {name}: it is not set here, and not a built-in that tickscope models");
+        Err(Fault::error(message).with_help(help))
+    }
+
+    /// Calls a built-in with arguments from the registers.
+    #[inline(never)]
+    pub(super) fn call_native(
+        &mut self,
+        native: NativeId,
+        this: Option<StructId>,
+        registers: &[Cell<u64>],
+    ) -> Result<Value> {
+        let mut few = [Value::ZERO; 4];
+        if let Some(arguments) = few.get_mut(..registers.len()) {
+            arguments.iter_mut().zip(registers).for_each(|(argument, register)| argument.0 = register.get());
+            return self.call_native_as(native, this, arguments, registers.len());
+        }
+        let many: SmallVec<[Value; 16]> = registers.iter().map(|register| Value(register.get())).collect();
+        self.call_native_as(native, this, &many, registers.len())
+    }
+
+    /// `operands` counts the arguments that probes announced.
+    #[inline(always)]
+    fn call_native_as(
+        &mut self,
+        native: NativeId,
+        this: Option<StructId>,
+        arguments: &[Value],
+        operands: usize,
+    ) -> Result<Value> {
+        let (kept, outer) = (self.kept.len(), (self.this, self.other));
+        if let Some(this) = this {
+            self.kept.extend([Value::from(outer.0), Value::from(outer.1)]);
+            (self.this, self.other) = (this, outer.0);
+        }
+        let result =
+            if self.traced { self.invoke_traced(native, arguments, operands) } else { self.invoke(native, arguments) };
+        (self.this, self.other) = outer;
+        self.kept.truncate(kept);
+        result
+    }
+
+    #[inline(always)]
+    pub(super) fn invoke(&mut self, native: NativeId, arguments: &[Value]) -> Result<Value> {
+        self.spend(1)?;
+        let signature = self.builtins.catalog.signature(native);
+        if !(*signature.arguments.start()..=*signature.arguments.end()).contains(&arguments.len()) {
+            return Err(Fault::error(signature.complaint(arguments.len())));
+        }
+        let result = match (self.builtins.natives[usize::from(native.0)], signature.math) {
+            (Some(function), _) => function(self, arguments),
+            (None, Some(math)) => self.real(arguments[0]).map(|real| math(real).into()),
+            (None, None) => Ok(signature.stub.unwrap_or_default()),
+        };
+        result.map_err(|fault| fault.within(signature.name))
+    }
+
+    pub(super) fn position_of(&self, frame: &Frame<'_>) -> Position {
+        let code = if self.traced { &frame.function.probed } else { &frame.function.plain };
+        let line = code.lines.get(frame.pc.saturating_sub(1) as usize).copied().unwrap_or(1);
+        Position { source: frame.function.source, line }
+    }
+
+    /// The line that called the running built-in.
+    pub fn position(&self) -> Option<Position> {
+        self.frames.last().map(|frame| self.position_of(frame))
+    }
+
+    /// Each running function with its line, innermost first.
+    pub fn callers(&self) -> impl Iterator<Item = (Name, Position)> {
+        self.frames.iter().rev().map(|frame| (frame.function.name, self.position_of(frame)))
+    }
+
+    pub(super) fn stack_frames(&self) -> Vec<StackFrame> {
+        let mut this = self.this;
+        let describe = |(depth, frame): (usize, &Frame<'_>)| {
+            let registers = frame.function.locals.iter().zip(&self.stack[frame.base as usize..]);
+            let locals = registers.filter(|(name, _)| !name.is_empty()).map(|(&name, register)| Variable {
+                slot: Slot::Name(name),
+                value: self.datum(Value(register.get())),
+                builtin: false,
+            });
+            StackFrame {
+                function: frame.function.name,
+                at: self.position_of(frame),
+                this: Some(self.heap.owner(std::mem::replace(&mut this, self.caller_this(depth)))),
+                call: self.tracing.call_number(depth),
+                locals: locals.collect(),
+            }
+        };
+        self.frames.iter().enumerate().rev().map(describe).collect()
+    }
+
+    /// Who was `self` in the frame that waits for the one at `depth`.
+    fn caller_this(&self, depth: usize) -> StructId {
+        let event_caller = self.event_callers.iter().rev().find(|(floor, _)| *floor == depth);
+        event_caller.map_or(self.frames[depth].outer_this, |&(_, [this, _])| this)
+    }
+}
+
+pub(super) fn values(registers: &[Cell<u64>]) -> Vec<Value> {
+    registers.iter().map(|register| Value(register.get())).collect()
+}

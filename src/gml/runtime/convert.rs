@@ -1,0 +1,172 @@
+//! Taking arguments apart and making results, with GML's conversions and the limits.
+
+use ecow::EcoString;
+
+use super::{ArrayId, Fault, FunctionId, Heap, Host, Result, Role, StructId, Target, Text, Value, ValueKind, Vm};
+use crate::base::{Limit, PagedVec};
+use crate::trace::{Datum, Owner, Place, Slot};
+
+impl Heap {
+    /// The number that a value counts as in arithmetic. An instance counts as its id.
+    #[inline]
+    pub fn number(&self, value: Value) -> Option<f64> {
+        value.as_real().or_else(|| match self.kind(value) {
+            ValueKind::Int(int) => Some(int as f64),
+            ValueKind::Bool(flag) => Some(flag.into()),
+            ValueKind::Function(id) => Some((FunctionId::FIRST_NUMBER + id.0).into()),
+            ValueKind::Native(id) => Some(id.0.into()),
+            ValueKind::Struct(id) => match self.owner(id) {
+                Owner::Instance(instance) => Some(instance.0.into()),
+                Owner::Global => Some(Target::GLOBAL.0.into()),
+                _ => None,
+            },
+            _ => None,
+        })
+    }
+
+    /// What a value is, worded to follow "got" in a message.
+    pub fn describe(&self, value: Value) -> String {
+        match self.kind(value) {
+            ValueKind::Undefined => "undefined".into(),
+            ValueKind::Real(_) | ValueKind::Int(_) => format!("the number {}", self.brief(value)),
+            ValueKind::Bool(flag) => flag.to_string(),
+            ValueKind::Text(_) => format!("the string {}", self.brief(value)),
+            ValueKind::Pointer(_) => "a pointer".into(),
+            ValueKind::Array(_) => "an array".into(),
+            ValueKind::Struct(id) if matches!(self.role(id), Role::Instance(_) | Role::Removed) => "an instance".into(),
+            ValueKind::Struct(_) => "a struct".into(),
+            ValueKind::Method(_) | ValueKind::Function(_) | ValueKind::Native(_) => "a function".into(),
+        }
+    }
+}
+
+impl<H: Host> Vm<'_, H> {
+    /// "expected {wanted}, got {value}".
+    #[cold]
+    pub fn expected(&self, wanted: &str, value: Value) -> Fault {
+        Fault::error(format!("expected {wanted}, got {}", self.heap.describe(value)))
+    }
+
+    /// A number. As in GameMaker, an argument may also be a string that spells one.
+    #[inline(always)]
+    pub fn real(&self, value: Value) -> Result<f64> {
+        value.as_real().map_or_else(|| self.converted_real(value), Ok)
+    }
+
+    #[inline(never)]
+    fn converted_real(&self, value: Value) -> Result<f64> {
+        let spelled = || self.heap.text(value.as_text()?).as_str().trim().parse().ok();
+        self.heap.number(value).or_else(spelled).ok_or_else(|| self.expected("a number", value))
+    }
+
+    /// A whole number, cut towards zero.
+    #[inline]
+    pub fn int(&self, value: Value) -> Result<i64> {
+        if let Some(real) = value.as_real() {
+            return Ok(real as i64);
+        }
+        match self.heap.kind(value) {
+            ValueKind::Int(int) => Ok(int),
+            ValueKind::Pointer(address) => Ok(address.into()),
+            _ => Ok(self.converted_real(value)? as i64),
+        }
+    }
+
+    #[inline(always)]
+    pub fn truth(&self, value: Value) -> Result<bool> {
+        if value.tag() == Value::TRUE.tag() {
+            Ok(value == Value::TRUE)
+        } else if let Some(real) = value.as_real() {
+            Ok(real > 0.5)
+        } else {
+            self.converted_truth(value)
+        }
+    }
+
+    #[inline(never)]
+    fn converted_truth(&self, value: Value) -> Result<bool> {
+        Ok(match self.heap.kind(value) {
+            ValueKind::Undefined => false,
+            ValueKind::Int(int) => int > 0,
+            ValueKind::Pointer(address) => address != 0,
+            ValueKind::Text(id) => match self.heap.text(id).as_str() {
+                "true" => true,
+                "false" | "" => false,
+                _ => self.converted_real(value).map_err(|_| self.expected("true or false", value))? > 0.5,
+            },
+            ValueKind::Array(_) => return Err(self.expected("true or false", value)),
+            _ => true,
+        })
+    }
+
+    /// A string proper, borrowed.
+    #[inline]
+    pub fn text(&self, value: Value) -> Result<&Text> {
+        value.as_text().map(|id| self.heap.text(id)).ok_or_else(|| self.expected("a string", value))
+    }
+
+    #[inline]
+    pub fn array(&self, value: Value) -> Result<ArrayId> {
+        value.as_array().ok_or_else(|| self.expected("an array", value))
+    }
+
+    /// An id, an object's index, `all` or `noone`. `self` and `other`, in either form, become ids.
+    pub fn target(&self, value: Value) -> Result<Target> {
+        let number = self.heap.number(value).ok_or_else(|| self.expected("an instance or an object", value))?;
+        let target = Target(number as i32);
+        Ok(match self.keyword_struct(target) {
+            Some(id) => self.heap.number(id.into()).map_or(Target::NOONE, |number| Target(number as i32)),
+            None => target,
+        })
+    }
+
+    pub(super) fn keyword_struct(&self, target: Target) -> Option<StructId> {
+        match target {
+            Target::SELF => Some(self.this),
+            Target::OTHER => Some(self.other),
+            Target::GLOBAL => Some(Heap::GLOBAL),
+            _ => None,
+        }
+    }
+
+    /// The struct whose fields `value.name` reads: a struct, an instance, or a function's statics.
+    pub fn holder(&mut self, value: Value) -> Option<StructId> {
+        match self.heap.kind(value) {
+            ValueKind::Struct(id) => Some(id),
+            ValueKind::Function(function) => Some(self.heap.statics_of(function)),
+            ValueKind::Method(id) => self.holder(self.heap.method(id).function),
+            ValueKind::Real(_) | ValueKind::Int(_) | ValueKind::Bool(_) => {
+                let target = Target(self.heap.number(value)? as i32);
+                self.keyword_struct(target).or_else(|| self.host.first(target))
+            }
+            _ => None,
+        }
+    }
+
+    #[inline]
+    pub fn new_text(&mut self, text: impl Into<EcoString>) -> Result<Value> {
+        let text: EcoString = text.into();
+        self.limits.check(Limit::StringBytes, text.len())?;
+        Ok(self.heap.new_text(text))
+    }
+
+    /// Traced as one write of the whole array.
+    pub fn new_array(&mut self, items: impl Into<PagedVec<Value>>) -> Result<Value> {
+        let items: PagedVec<Value> = items.into();
+        self.limits.check(Limit::ArrayLength, items.len())?;
+        let id = self.heap.new_array(items);
+        if self.traced {
+            let place = Place { owner: Owner::Heap(self.heap.array_handle(id)), slot: Slot::Whole };
+            self.trace_write(place, Datum::Unset, self.datum(id.into()))?;
+        }
+        Ok(id.into())
+    }
+
+    /// Call it before an array or another collection grows by `added` items to `length`.
+    #[inline]
+    pub fn reserve_items(&mut self, length: usize, added: usize) -> Result<()> {
+        self.limits.check(Limit::ArrayLength, length)?;
+        self.heap.charge(added.saturating_mul(size_of::<Value>()));
+        Ok(())
+    }
+}

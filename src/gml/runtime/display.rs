@@ -1,0 +1,202 @@
+//! Values as text: GML's `string()`, and the short forms that the trace keeps.
+
+use std::fmt::Write;
+
+use ecow::{EcoString, eco_format};
+
+use super::{Catalog, Heap, Host, Program, Result, Role, StructId, Value, ValueKind, Vm};
+use crate::base::Limit;
+use crate::trace::{Datum, Owner};
+
+const PREVIEW_BYTES: usize = 60;
+/// A record keeps this much of a string.
+const RECORDED_BYTES: usize = 4096;
+const RECURSIVE_ARRAY: &str = "\"Warning: recursive array found\"";
+const RECURSIVE_STRUCT: &str = "\"Warning: recursive struct found\"";
+
+/// A whole number has no decimals, and any other has two.
+pub fn format_real(real: f64) -> EcoString {
+    if real.is_nan() {
+        "NaN".into()
+    } else if real.is_infinite() {
+        if real > 0.0 { "inf" } else { "-inf" }.into()
+    } else if real.fract() == 0.0 && real.abs() < i64::MAX as f64 {
+        eco_format!("{}", real as i64)
+    } else if (real * 8.0).fract() == 0.0 && real.abs() < 1e12 {
+        // Only eighths can lie exactly between two hundredths. GameMaker rounds those away from zero.
+        eco_format!("{:.2}", (real * 100.0).round() / 100.0)
+    } else {
+        eco_format!("{real:.2}")
+    }
+}
+
+impl Heap {
+    /// A value for the trace, with a container by its identity alone.
+    #[inline]
+    pub fn brief(&self, value: Value) -> Datum {
+        if let Some(real) = value.as_real() { Datum::Real(real) } else { self.brief_other(value) }
+    }
+
+    fn brief_other(&self, value: Value) -> Datum {
+        match self.kind(value) {
+            ValueKind::Undefined if value == Value::UNSET => Datum::Unset,
+            ValueKind::Undefined => Datum::Undefined,
+            ValueKind::Real(real) => Datum::Real(real),
+            ValueKind::Int(int) => Datum::Int(int),
+            ValueKind::Bool(flag) => Datum::Bool(flag),
+            ValueKind::Pointer(address) => Datum::shown("ptr", format!("{address:016X}"), None),
+            ValueKind::Text(id) => Datum::text(prefix(self.text(id).as_str(), RECORDED_BYTES)),
+            ValueKind::Array(id) => Datum::Reference(self.array_handle(id)),
+            ValueKind::Struct(id) => match self.owner(id) {
+                Owner::Instance(instance) => Datum::Real(instance.0.into()),
+                Owner::Heap(handle) => Datum::Reference(handle),
+                _ => Datum::shown("struct", "global".into(), None),
+            },
+            ValueKind::Method(_) | ValueKind::Function(_) | ValueKind::Native(_) => {
+                Datum::shown("method", "function".into(), None)
+            }
+        }
+    }
+
+    /// A value for the trace or the inspector, with a preview of a container and a function's name.
+    #[inline]
+    pub fn datum(&self, value: Value, program: &Program, catalog: &Catalog) -> Datum {
+        if let Some(name) = self.function_name(value, program, catalog) {
+            return Datum::shown("method", format!("function {name}"), None);
+        }
+        match self.brief(value) {
+            Datum::Reference(handle) => {
+                let mut text = String::new();
+                self.preview(value, &mut text);
+                Datum::shown(handle.kind.name(), text, Some(handle))
+            }
+            datum => datum,
+        }
+    }
+
+    #[inline]
+    pub fn function_name(&self, value: Value, program: &Program, catalog: &Catalog) -> Option<&'static str> {
+        match self.kind(value.as_method().map_or(value, |id| self.method(id).function)) {
+            ValueKind::Function(id) => Some(program.function(id).name.as_str()),
+            ValueKind::Native(id) => Some(catalog.signature(id).name.as_str()),
+            _ => None,
+        }
+    }
+
+    /// Every level adds text, so the length bounds the depth too.
+    fn preview(&self, value: Value, text: &mut String) {
+        let mut list = |brackets: [char; 2], items: &mut dyn Iterator<Item = (Option<&str>, Value)>| {
+            text.push(brackets[0]);
+            for (position, (name, item)) in items.enumerate() {
+                text.push_str(if position > 0 { ", " } else { "" });
+                if text.len() > PREVIEW_BYTES {
+                    text.push('…');
+                    break;
+                }
+                text.extend(name.into_iter().flat_map(|name| [prefix(name, PREVIEW_BYTES), ": "]));
+                self.preview(item, text);
+            }
+            text.push(brackets[1]);
+        };
+        match self.kind(value) {
+            ValueKind::Array(id) => list(['[', ']'], &mut self.array(id).iter().map(|item| (None, item))),
+            ValueKind::Struct(id) if matches!(self.owner(id), Owner::Heap(_)) => {
+                list(['{', '}'], &mut self.fields(id).iter().map(|&(key, item)| (Some(self.key_name(key)), item)));
+            }
+            _ => write!(text, "{}", self.brief(value)).unwrap_or_default(),
+        }
+    }
+}
+
+fn prefix(text: &str, bytes: usize) -> &str {
+    let end = (0..=bytes.min(text.len())).rev().find(|&end| text.is_char_boundary(end));
+    &text[..end.unwrap_or(0)]
+}
+
+impl<H: Host> Vm<'_, H> {
+    #[inline]
+    pub fn datum(&self, value: Value) -> Datum {
+        value.as_real().map_or_else(|| self.heap.datum(value, self.program, &self.builtins.catalog), Datum::Real)
+    }
+
+    /// GML's `string(value)`. It may run a struct's `toString`.
+    pub fn display(&mut self, value: Value) -> Result<EcoString> {
+        Ok(match self.heap.kind(value) {
+            ValueKind::Text(id) => self.heap.text(id).shared(),
+            ValueKind::Real(real) => format_real(real),
+            ValueKind::Int(int) => eco_format!("{int}"),
+            ValueKind::Bool(flag) => if flag { "1" } else { "0" }.into(),
+            ValueKind::Undefined => "undefined".into(),
+            ValueKind::Pointer(0) => "null".into(),
+            ValueKind::Pointer(address) => eco_format!("{address:016X}"),
+            ValueKind::Method(_) | ValueKind::Function(_) | ValueKind::Native(_) => {
+                let name = self.heap.function_name(value, self.program, &self.builtins.catalog);
+                eco_format!("function gml_Script_{}", name.unwrap_or_default())
+            }
+            ValueKind::Array(_) | ValueKind::Struct(_) => {
+                let mut text = String::new();
+                self.display_nested(value, &mut text, &mut Vec::new())?;
+                text.into()
+            }
+        })
+    }
+
+    fn display_nested(&mut self, value: Value, text: &mut String, path: &mut Vec<Value>) -> Result<()> {
+        self.limits.check(Limit::StringBytes, text.len())?;
+        self.limits.check(Limit::Nesting, path.len())?;
+        self.spend(1)?;
+        let (brackets, recursive, items): (_, _, Vec<(Option<EcoString>, Value)>) = match self.heap.kind(value) {
+            ValueKind::Array(id) => {
+                (["[ ", ",", " ]"], RECURSIVE_ARRAY, self.heap.array(id).iter().map(|item| (None, item)).collect())
+            }
+            ValueKind::Struct(id) => {
+                if let Some(own) = self.own_text(id)? {
+                    text.push_str(&own);
+                    return Ok(());
+                }
+                let named = |&(key, item): &(_, Value)| (Some(self.heap.key_name(key).into()), item);
+                (["{ ", ", ", " }"], RECURSIVE_STRUCT, self.heap.fields(id).iter().map(named).collect())
+            }
+            ValueKind::Text(id) => {
+                text.extend(["\"", self.heap.text(id).as_str(), "\""]);
+                return Ok(());
+            }
+            _ => {
+                text.push_str(&self.display(value)?);
+                return Ok(());
+            }
+        };
+        if path.contains(&value) {
+            text.push_str(recursive);
+            return Ok(());
+        }
+        // A `toString` further down may empty this container.
+        let kept = self.kept.len();
+        self.kept.extend(items.iter().map(|item| item.1));
+        path.push(value);
+        text.push_str(brackets[0]);
+        for (position, (name, item)) in items.into_iter().enumerate() {
+            text.push_str(if position > 0 { brackets[1] } else { "" });
+            text.extend(name.iter().flat_map(|name| [name.as_str(), " : "]));
+            super::calls::with_room_to_recurse(|| self.display_nested(item, text, path))?;
+        }
+        text.push_str(brackets[2]);
+        path.pop();
+        self.kept.truncate(kept);
+        Ok(())
+    }
+
+    /// An instance's id, or what a struct's `toString` returns.
+    fn own_text(&mut self, id: StructId) -> Result<Option<EcoString>> {
+        if let Owner::Instance(instance) = self.heap.owner(id) {
+            return Ok(Some(eco_format!("{}", instance.0)));
+        }
+        let method = self.heap.find_key("toString").and_then(|key| self.heap.field(id, key));
+        let Some(method) = method.filter(|&method| self.is_callable(method) && self.heap.role(id) == Role::Plain)
+        else {
+            return Ok(None);
+        };
+        let result = self.call_as(method, id, &[])?;
+        Ok(result.as_text().map(|text| self.heap.text(text).shared()))
+    }
+}

@@ -1,0 +1,98 @@
+//! Why running code stopped early.
+
+use super::Value;
+use crate::base::LimitExceeded;
+use crate::trace::{Ending, Halt, RuntimeError, StackFrame};
+
+pub type Result<T> = std::result::Result<T, Fault>;
+
+#[derive(Debug)]
+pub struct Fault(pub(super) Box<Details>);
+
+#[derive(Debug)]
+pub(super) struct Details {
+    pub reason: Reason,
+    pub message: String,
+    pub help: Option<String>,
+    /// Filled in where the fault leaves the code that raised it, unless a `catch` is waiting.
+    pub stack: Option<Vec<StackFrame>>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(super) enum Reason {
+    Error,
+    Thrown(Value),
+    /// No `catch` sees it.
+    Fatal,
+    Halted,
+    Cancelled,
+}
+
+impl Fault {
+    #[cold]
+    pub(super) fn new(reason: Reason, message: String) -> Self {
+        Self(Box::new(Details { reason, message, help: None, stack: None }))
+    }
+
+    /// A runtime error that a script may catch. Inside a built-in, the VM puts the function's name in front.
+    #[cold]
+    pub fn error(message: impl Into<String>) -> Self {
+        Self::new(Reason::Error, message.into())
+    }
+
+    /// A runtime error that ends the run whatever the script does.
+    #[cold]
+    pub fn fatal(message: impl Into<String>) -> Self {
+        Self::new(Reason::Fatal, message.into())
+    }
+
+    pub fn with_help(mut self, help: impl Into<Option<String>>) -> Self {
+        self.0.help = help.into();
+        self
+    }
+
+    /// Says where an error arose, unless script code further in has reported it already.
+    #[cold]
+    pub(super) fn within(mut self, context: impl std::fmt::Display) -> Self {
+        if self.0.stack.is_none() && matches!(self.0.reason, Reason::Error | Reason::Fatal) {
+            self.0.message = format!("{context}: {}", self.0.message);
+        }
+        self
+    }
+
+    #[cold]
+    pub(super) fn thrown(value: Value) -> Self {
+        Self::new(Reason::Thrown(value), String::new())
+    }
+
+    pub(super) fn is_catchable(&self) -> bool {
+        matches!(self.0.reason, Reason::Error | Reason::Thrown(_))
+    }
+
+    pub fn ending(&self) -> Ending {
+        match self.0.reason {
+            Reason::Halted => Ending::Halted,
+            Reason::Cancelled => Ending::Cancelled,
+            _ => Ending::Failed,
+        }
+    }
+
+    /// For a halt or a cancellation, only the stack says anything.
+    pub fn into_error(self) -> RuntimeError {
+        RuntimeError { message: self.0.message, help: self.0.help, stack: self.0.stack.unwrap_or_default() }
+    }
+}
+
+impl From<Halt> for Fault {
+    #[cold]
+    fn from(_: Halt) -> Self {
+        Self::new(Reason::Halted, String::new())
+    }
+}
+
+impl From<LimitExceeded> for Fault {
+    #[cold]
+    fn from(exceeded: LimitExceeded) -> Self {
+        Self::fatal(exceeded.to_string())
+    }
+}

@@ -1,0 +1,122 @@
+//! The named values of a struct or an instance, in the order they were first set.
+
+use std::sync::atomic::{AtomicU16, Ordering};
+
+use rustc_hash::FxHashMap;
+
+use super::{TextId, Value};
+
+/// Up to this many fields, a search beats a hash table.
+const SEARCHED: usize = 16;
+const TRANSIENT: u32 = 1 << 31;
+
+/// A field's name: one from the source code, or a string made at run time that the collector may free.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct Key(pub(super) u32);
+
+impl Key {
+    pub(super) fn transient(text: TextId) -> Key {
+        Key(text.0 | TRANSIENT)
+    }
+
+    pub(super) fn as_transient(self) -> Option<TextId> {
+        (self.0 & TRANSIENT != 0).then_some(TextId(self.0 & !TRANSIENT))
+    }
+}
+
+/// Where an instruction last found its field. It is checked on every use, so it changes speed alone.
+#[derive(Debug, Default)]
+pub struct Hint(AtomicU16);
+
+impl Hint {
+    #[inline(always)]
+    fn position(&self) -> usize {
+        self.0.load(Ordering::Relaxed).into()
+    }
+}
+
+impl Clone for Hint {
+    fn clone(&self) -> Self {
+        Self::default()
+    }
+}
+
+#[derive(Clone, Default)]
+pub(super) struct Fields {
+    entries: Vec<(Key, Value)>,
+    index: Option<Box<Index>>,
+}
+
+#[derive(Clone)]
+struct Index(FxHashMap<Key, u32>);
+
+impl Fields {
+    #[inline(always)]
+    pub fn hinted(&self, key: Key, hint: &Hint) -> Option<Value> {
+        self.entries.get(hint.position()).filter(|entry| entry.0 == key).map(|entry| entry.1)
+    }
+
+    #[inline(always)]
+    pub fn hinted_mut(&mut self, key: Key, hint: &Hint) -> Option<&mut Value> {
+        self.entries.get_mut(hint.position()).filter(|entry| entry.0 == key).map(|entry| &mut entry.1)
+    }
+
+    #[inline]
+    fn position(&self, key: Key, hint: &Hint) -> Option<usize> {
+        let position = match &self.index {
+            Some(index) => *index.0.get(&key)? as usize,
+            None => self.entries.iter().position(|entry| entry.0 == key)?,
+        };
+        hint.0.store(position as u16, Ordering::Relaxed);
+        Some(position)
+    }
+
+    #[inline]
+    pub fn get(&self, key: Key, hint: &Hint) -> Option<Value> {
+        self.position(key, hint).map(|position| self.entries[position].1)
+    }
+
+    /// Returns the value it replaced.
+    #[inline]
+    pub fn set(&mut self, key: Key, value: Value, hint: &Hint) -> Option<Value> {
+        if let Some(position) = self.position(key, hint) {
+            return Some(std::mem::replace(&mut self.entries[position].1, value));
+        }
+        self.entries.push((key, value));
+        if self.entries.len() > SEARCHED {
+            self.index_from(if self.index.is_some() { self.entries.len() - 1 } else { 0 });
+        }
+        None
+    }
+
+    pub fn remove(&mut self, key: Key) -> Option<Value> {
+        let position = self.position(key, &Hint::default())?;
+        let (_, value) = self.entries.remove(position);
+        if let Some(index) = &mut self.index {
+            index.0.remove(&key);
+            self.index_from(position);
+        }
+        Some(value)
+    }
+
+    #[inline(never)]
+    fn index_from(&mut self, start: usize) {
+        let index = self.index.get_or_insert_with(|| Box::new(Index(FxHashMap::default())));
+        index.0.extend(self.entries[start..].iter().map(|entry| entry.0).zip(start as u32..));
+    }
+
+    #[inline]
+    pub fn clear(&mut self) {
+        self.entries.clear();
+        self.index = None;
+    }
+
+    pub fn entries(&self) -> &[(Key, Value)] {
+        &self.entries
+    }
+
+    pub fn bytes(&self) -> usize {
+        self.entries.capacity() * size_of::<(Key, Value)>()
+            + self.index.as_ref().map_or(0, |index| index.0.capacity() * 10)
+    }
+}

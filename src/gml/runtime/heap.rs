@@ -1,0 +1,473 @@
+//! Everything that values refer to. It is plain data, and a clone shares what neither side has changed.
+
+use std::sync::Arc;
+
+use ecow::EcoString;
+use rustc_hash::FxHashMap;
+
+use super::arena::{Arena, Cell};
+use super::fields::Fields;
+use super::value::tag;
+use super::{ArrayId, FunctionId, Hint, InstanceSlot, Key, MethodId, NativeId, StructId, TextId, Value, ValueKind};
+use crate::base::{Footprint, Name, PagedVec};
+use crate::trace::{Handle, HandleKind, InstanceId, Owner, Slot};
+
+/// Dead cells up to this size keep their buffers for the next tenant.
+const REUSED_BYTES: usize = 256;
+pub(super) const LEAST_ALLOWANCE: isize = 1 << 20;
+
+#[derive(Clone, Default)]
+pub struct Text {
+    body: EcoString,
+    characters: usize,
+}
+
+impl Text {
+    #[inline]
+    pub fn as_str(&self) -> &str {
+        &self.body
+    }
+
+    /// A copy that costs no allocation and does not borrow the heap.
+    #[inline]
+    pub fn shared(&self) -> EcoString {
+        self.body.clone()
+    }
+
+    /// Its length as GML counts it.
+    #[inline]
+    pub fn characters(&self) -> usize {
+        self.characters
+    }
+
+    /// The byte offset of the character at `index` from 0, or the length past the end. Constant time for ASCII.
+    #[inline]
+    pub fn offset_of(&self, index: usize) -> usize {
+        if self.characters == self.body.len() {
+            return index.min(self.characters);
+        }
+        self.body.char_indices().nth(index).map_or(self.body.len(), |(offset, _)| offset)
+    }
+}
+
+#[derive(Clone, Default)]
+pub(super) struct Array {
+    pub items: PagedVec<Value>,
+    pub number: u32,
+    /// Before GameMaker 2.3, the one variable that may write to it without copying.
+    pub writer: u32,
+}
+
+#[derive(Clone, Default)]
+pub(super) struct Object {
+    pub fields: Fields,
+    pub statics: Option<StructId>,
+    pub role: Role,
+    /// An instance's id, or else its number as a `Handle`.
+    pub number: u32,
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum Role {
+    #[default]
+    Plain,
+    Global,
+    /// The static variables of a function.
+    Statics(FunctionId),
+    Instance(InstanceSlot),
+    /// An instance that has left the room, kept by a reference or a method.
+    Removed,
+}
+
+#[derive(Clone, Copy, Default)]
+pub struct Method {
+    /// A `Function` or a `Native`.
+    pub function: Value,
+    pub this: Option<StructId>,
+}
+
+#[derive(Clone, Copy, Default)]
+pub(super) struct Statics {
+    pub id: Option<StructId>,
+    pub initialised: bool,
+}
+
+/// The names and constants of the source code, which are never collected.
+#[derive(Clone, Default)]
+pub(super) struct Permanent {
+    names: Vec<Name>,
+    keys: FxHashMap<&'static str, Key>,
+    pub values: Vec<Value>,
+}
+
+#[derive(Clone)]
+pub struct Heap {
+    pub(super) objects: Arena<Object>,
+    pub(super) arrays: Arena<Array>,
+    pub(super) texts: Arena<Text>,
+    pub(super) methods: Arena<Method>,
+    pub(super) wide_ints: Arena<i64>,
+    pub(super) permanent: Arc<Permanent>,
+    pub(super) transient_keys: Arc<FxHashMap<EcoString, TextId>>,
+    pub(super) statics: Vec<Statics>,
+    /// The bytes that may still be allocated before the next collection.
+    pub(super) allowance: isize,
+    pub(super) handles: u32,
+    /// Reals this close compare as equal.
+    pub epsilon: f64,
+}
+
+impl Default for Heap {
+    fn default() -> Self {
+        let mut objects = Arena::<Object>::default();
+        objects.allocate().1.role = Role::Global;
+        Self {
+            objects,
+            arrays: Arena::default(),
+            texts: Arena::default(),
+            methods: Arena::default(),
+            wide_ints: Arena::default(),
+            permanent: Arc::default(),
+            transient_keys: Arc::default(),
+            statics: Vec::new(),
+            allowance: LEAST_ALLOWANCE,
+            handles: 0,
+            epsilon: 1e-5,
+        }
+    }
+}
+
+impl Heap {
+    pub const GLOBAL: StructId = StructId(0);
+
+    #[inline]
+    pub fn kind(&self, value: Value) -> ValueKind {
+        let payload = value.payload();
+        match value.tag() {
+            tag::UNSET | tag::UNDEFINED => ValueKind::Undefined,
+            tag::BOOL => ValueKind::Bool(payload != 0),
+            tag::SMALL_INT => ValueKind::Int((payload as i32).into()),
+            tag::WIDE_INT => ValueKind::Int(*self.wide_ints.get(payload)),
+            tag::POINTER => ValueKind::Pointer(payload),
+            tag::FUNCTION => ValueKind::Function(FunctionId(payload)),
+            tag::NATIVE => ValueKind::Native(NativeId(payload as u16)),
+            tag::TEXT => ValueKind::Text(TextId(payload)),
+            tag::ARRAY => ValueKind::Array(ArrayId(payload)),
+            tag::STRUCT => ValueKind::Struct(StructId(payload)),
+            tag::METHOD => ValueKind::Method(MethodId(payload)),
+            _ => ValueKind::Real(value.float()),
+        }
+    }
+
+    /// Counts memory that scripts caused to be allocated, in or outside the heap, towards the next collection.
+    #[inline]
+    pub fn charge(&mut self, bytes: usize) {
+        self.allowance = self.allowance.saturating_sub_unsigned(bytes);
+    }
+
+    /// Makes the next `clone` cheap.
+    pub fn share(&mut self) {
+        self.objects.share();
+        self.arrays.share();
+        self.texts.share();
+        self.methods.share();
+        self.wide_ints.share();
+    }
+
+    #[inline]
+    fn next_handle(&mut self) -> u32 {
+        self.handles = self.handles.wrapping_add(1);
+        self.handles
+    }
+
+    pub fn new_int(&mut self, int: i64) -> Value {
+        if let Ok(small) = i32::try_from(int) {
+            return Value::tagged(tag::SMALL_INT, small as u32);
+        }
+        self.charge(size_of::<i64>());
+        let (index, cell) = self.wide_ints.allocate();
+        *cell = int;
+        Value::tagged(tag::WIDE_INT, index)
+    }
+
+    /// Checks no limit; `Vm::new_text` does.
+    #[inline]
+    pub fn new_text(&mut self, text: impl Into<EcoString>) -> Value {
+        let body: EcoString = text.into();
+        let characters = if body.is_ascii() { body.len() } else { body.chars().count() };
+        self.store_text(body, characters).into()
+    }
+
+    #[inline]
+    pub(super) fn store_text(&mut self, body: EcoString, characters: usize) -> TextId {
+        self.charge(size_of::<Text>() + body.len());
+        let (index, cell) = self.texts.allocate();
+        *cell = Text { body, characters };
+        TextId(index)
+    }
+
+    #[inline]
+    pub fn text(&self, id: TextId) -> &Text {
+        self.texts.get(id.0)
+    }
+
+    /// Neither traced nor checked against a limit; `Vm::new_array` is both.
+    pub fn new_array(&mut self, items: impl Into<PagedVec<Value>>) -> ArrayId {
+        let (items, number): (PagedVec<Value>, u32) = (items.into(), self.next_handle());
+        self.charge(size_of::<Array>() + items.len() * size_of::<Value>());
+        let (index, cell) = self.arrays.allocate();
+        *cell = Array { items, number, writer: 0 };
+        ArrayId(index)
+    }
+
+    #[inline(always)]
+    pub fn array(&self, id: ArrayId) -> &PagedVec<Value> {
+        &self.arrays.get(id.0).items
+    }
+
+    /// Whoever grows it calls `Vm::reserve_items` first.
+    #[inline(always)]
+    pub fn array_mut(&mut self, id: ArrayId) -> &mut PagedVec<Value> {
+        &mut self.arrays.get_mut(id.0).items
+    }
+
+    pub fn array_handle(&self, id: ArrayId) -> Handle {
+        Handle { kind: HandleKind::Array, number: self.arrays.get(id.0).number }
+    }
+
+    #[inline]
+    pub fn new_struct(&mut self) -> StructId {
+        let number = self.next_handle();
+        self.new_object(Role::Plain, number)
+    }
+
+    /// The struct for a new instance's own variables.
+    pub fn new_instance(&mut self, slot: InstanceSlot, id: InstanceId) -> StructId {
+        self.new_object(Role::Instance(slot), id.0)
+    }
+
+    /// Cuts an instance's struct loose, before its slot is reused or stored away.
+    pub fn detach_instance(&mut self, id: StructId) {
+        self.objects.get_mut(id.0).role = Role::Removed;
+    }
+
+    pub fn attach_instance(&mut self, id: StructId, slot: InstanceSlot) {
+        self.objects.get_mut(id.0).role = Role::Instance(slot);
+    }
+
+    #[inline]
+    fn new_object(&mut self, role: Role, number: u32) -> StructId {
+        self.charge(size_of::<Object>());
+        let (index, cell) = self.objects.allocate();
+        cell.fields.clear();
+        (cell.statics, cell.role, cell.number) = (None, role, number);
+        StructId(index)
+    }
+
+    #[inline(always)]
+    pub fn role(&self, id: StructId) -> Role {
+        self.objects.get(id.0).role
+    }
+
+    #[inline(always)]
+    pub fn instance_slot(&self, id: StructId) -> Option<InstanceSlot> {
+        if let Role::Instance(slot) = self.role(id) { Some(slot) } else { None }
+    }
+
+    /// How the trace names this struct.
+    #[inline]
+    pub fn owner(&self, id: StructId) -> Owner {
+        let object = self.objects.get(id.0);
+        match object.role {
+            Role::Global => Owner::Global,
+            Role::Instance(_) | Role::Removed => Owner::Instance(InstanceId(object.number)),
+            Role::Plain | Role::Statics(_) => Owner::Heap(Handle { kind: HandleKind::Struct, number: object.number }),
+        }
+    }
+
+    /// Its own fields, in the order they were first set.
+    pub fn fields(&self, id: StructId) -> &[(Key, Value)] {
+        self.objects.get(id.0).fields.entries()
+    }
+
+    /// Its own field, or else a static one.
+    pub fn field(&self, id: StructId, key: Key) -> Option<Value> {
+        self.find_field(id, key, &Hint::default()).map(|(_, value)| value)
+    }
+
+    /// With the struct that holds it.
+    #[inline]
+    pub(super) fn find_field(&self, mut id: StructId, key: Key, hint: &Hint) -> Option<(StructId, Value)> {
+        loop {
+            let object = self.objects.get(id.0);
+            if let Some(value) = object.fields.get(key, hint) {
+                return Some((id, value));
+            }
+            id = object.statics?;
+        }
+    }
+
+    /// Not traced; `Vm::set_field` is. Returns the value it replaced.
+    pub fn set_field(&mut self, id: StructId, key: Key, value: Value) -> Option<Value> {
+        self.set_field_hinted(id, key, value, &Hint::default())
+    }
+
+    #[inline]
+    pub(super) fn set_field_hinted(&mut self, id: StructId, key: Key, value: Value, hint: &Hint) -> Option<Value> {
+        let old = self.objects.get_mut(id.0).fields.set(key, value, hint);
+        if old.is_none() {
+            self.charge(size_of::<(Key, Value)>());
+        }
+        old
+    }
+
+    pub fn remove_field(&mut self, id: StructId, key: Key) -> Option<Value> {
+        self.objects.get_mut(id.0).fields.remove(key)
+    }
+
+    /// The next struct in its static chain.
+    pub fn static_parent(&self, id: StructId) -> Option<StructId> {
+        self.objects.get(id.0).statics
+    }
+
+    /// False, and nothing changes, if that would close a circle.
+    pub fn set_static_parent(&mut self, id: StructId, parent: Option<StructId>) -> bool {
+        let circular = std::iter::successors(parent, |&link| self.static_parent(link)).any(|link| link == id);
+        if !circular {
+            self.objects.get_mut(id.0).statics = parent;
+        }
+        !circular
+    }
+
+    /// The struct of a function's static variables, made on first use.
+    #[inline]
+    pub fn statics_of(&mut self, function: FunctionId) -> StructId {
+        let index = function.0 as usize;
+        if let Some(Statics { id: Some(id), .. }) = self.statics.get(index) {
+            return *id;
+        }
+        let number = self.next_handle();
+        let id = self.new_object(Role::Statics(function), number);
+        self.statics.resize(self.statics.len().max(index + 1), Statics::default());
+        self.statics[index].id = Some(id);
+        id
+    }
+
+    pub fn new_method(&mut self, method: Method) -> MethodId {
+        self.charge(size_of::<Method>());
+        let (index, cell) = self.methods.allocate();
+        *cell = method;
+        MethodId(index)
+    }
+
+    #[inline(always)]
+    pub fn method(&self, id: MethodId) -> Method {
+        *self.methods.get(id.0)
+    }
+
+    /// None if no struct has a field of that name.
+    pub fn find_key(&self, name: &str) -> Option<Key> {
+        self.permanent.keys.get(name).copied().or_else(|| self.transient_keys.get(name).copied().map(Key::transient))
+    }
+
+    /// A key made here lasts only while some struct uses it.
+    pub fn key(&mut self, name: &str) -> Key {
+        self.find_key(name).unwrap_or_else(|| {
+            let text = self.store_text(name.into(), name.chars().count());
+            let body = self.text(text).shared();
+            Arc::make_mut(&mut self.transient_keys).insert(body, text);
+            Key::transient(text)
+        })
+    }
+
+    /// A key that is never collected.
+    pub fn permanent_key(&mut self, name: Name) -> Key {
+        if let Some(key) = self.find_key(&name) {
+            key.as_transient().map(|text| self.make_permanent(text.into()));
+            return key;
+        }
+        let permanent = Arc::make_mut(&mut self.permanent);
+        let key = Key(permanent.names.len() as u32);
+        permanent.names.push(name);
+        permanent.keys.insert(name.as_str(), key);
+        key
+    }
+
+    pub fn make_permanent(&mut self, value: Value) -> Value {
+        Arc::make_mut(&mut self.permanent).values.push(value);
+        value
+    }
+
+    pub fn key_name(&self, key: Key) -> &str {
+        match key.as_transient() {
+            Some(text) => self.text(text).as_str(),
+            None => self.permanent.names[key.0 as usize].as_str(),
+        }
+    }
+
+    /// How the trace names this field.
+    #[inline]
+    pub fn slot(&self, key: Key) -> Slot {
+        match key.as_transient() {
+            Some(text) => Slot::Key(Arc::new(self.text(text).as_str().to_owned())),
+            None => Slot::Name(self.permanent.names[key.0 as usize]),
+        }
+    }
+
+    /// The array or struct that the trace knows by this handle, if it is still alive.
+    pub fn find_handle(&self, handle: Handle) -> Option<Value> {
+        match handle.kind {
+            HandleKind::Array => {
+                self.arrays.live_cells().find(|cell| cell.1.number == handle.number).map(|cell| ArrayId(cell.0).into())
+            }
+            HandleKind::Struct => {
+                let mut structs = self.objects.live_cells().map(|cell| StructId(cell.0));
+                structs.find(|&id| self.owner(id) == Owner::Heap(handle)).map(Value::from)
+            }
+            _ => None,
+        }
+    }
+}
+
+impl Footprint for Heap {
+    fn bytes_beyond(&self, older: Option<&Self>) -> usize {
+        let keys_shared = older.is_some_and(|older| Arc::ptr_eq(&older.transient_keys, &self.transient_keys));
+        self.objects.bytes_beyond(older.map(|older| &older.objects))
+            + self.arrays.bytes_beyond(older.map(|older| &older.arrays))
+            + self.texts.bytes_beyond(older.map(|older| &older.texts))
+            + self.methods.bytes_beyond(older.map(|older| &older.methods))
+            + self.wide_ints.bytes_beyond(older.map(|older| &older.wide_ints))
+            + size_of_val(&self.statics[..])
+            + if keys_shared { 0 } else { self.transient_keys.capacity() * size_of::<(EcoString, TextId)>() }
+    }
+}
+
+macro_rules! cells {
+    ($($cell:ty => |$this:ident, $older:pat_param| $bytes:expr;)*) => {$(
+        impl Footprint for $cell {
+            #[inline]
+            fn bytes_beyond(&self, $older: Option<&Self>) -> usize {
+                let $this = self;
+                $bytes
+            }
+        }
+
+        impl Cell for $cell {
+            #[inline]
+            fn is_bulky(&self) -> bool {
+                self.bytes_beyond(None) > REUSED_BYTES
+            }
+        }
+    )*};
+}
+
+cells! {
+    Object => |object, _| object.fields.bytes();
+    Array => |array, older| array.items.bytes_beyond(older.map(|older| &older.items));
+    Text => |text, older| {
+        let shared = older.is_some_and(|older| older.body.as_ptr() == text.body.as_ptr());
+        if shared || text.body.len() <= EcoString::INLINE_LIMIT { 0 } else { text.body.len() + 16 }
+    };
+    Method => |_method, _| 0;
+    i64 => |_int, _| 0;
+}

@@ -1,0 +1,460 @@
+//! The instruction loop. Each instruction has its common case here and calls out for the rest.
+
+use std::cell::Cell;
+
+use super::access::Builtin;
+use super::calls::{Callee, values};
+use super::operators::modulo;
+use super::vm::WINDOW;
+use super::{At, Fault, Function, Heap, Host, Method, Op, Reg, Result, StructId, Value, Vm};
+use crate::base::Limit;
+use crate::gml::syntax::ast::BinaryOp;
+use crate::trace::Cause;
+
+type Registers = [Cell<u64>; WINDOW];
+
+impl<'a, H: Host> Vm<'a, H> {
+    /// Runs until the frames are back to `floor`. The untraced loop holds no tracing code.
+    pub(super) fn run<const TRACED: bool>(&mut self, floor: usize) -> Result<Value> {
+        loop {
+            match self.interpret::<TRACED>(floor) {
+                Ok(value) => return Ok(value),
+                Err(fault) => self.unwind(fault, floor)?,
+            }
+        }
+    }
+
+    #[inline(always)]
+    fn window(&self, base: usize) -> Result<&'a Registers> {
+        let stack: &'a [Cell<u64>] = self.stack;
+        stack.get(base..).and_then(<[_]>::first_chunk).ok_or_else(|| self.limits.exceeded(Limit::CallDepth).into())
+    }
+
+    #[inline(always)]
+    fn save_pc(&mut self, pc: usize) {
+        if let Some(frame) = self.frames.last_mut() {
+            frame.pc = pc as u32;
+        }
+    }
+
+    #[inline(always)]
+    fn running(&self) -> Result<(&'a Function, usize, usize)> {
+        let frame = self.frames.last().ok_or_else(|| Fault::fatal("no code is running"))?;
+        Ok((frame.function, frame.base as usize, frame.pc as usize))
+    }
+
+    #[inline(never)]
+    fn interpret<const TRACED: bool>(&mut self, floor: usize) -> Result<Value> {
+        let code_of =
+            |function: &'a Function| -> &'a [Op] { if TRACED { &function.probed.ops } else { &function.plain.ops } };
+        let (function, base, mut pc) = self.running()?;
+        let (mut code, mut registers) = (code_of(function), self.window(base)?);
+
+        macro_rules! get {
+            ($register:expr) => {
+                Value(registers[usize::from($register.0)].get())
+            };
+        }
+        macro_rules! set {
+            ($register:expr, $value:expr) => {{
+                let value: Value = $value;
+                registers[usize::from($register.0)].set(value.0)
+            }};
+        }
+        macro_rules! optional {
+            ($register:expr) => {
+                ($register != Reg::NONE).then(|| get!($register))
+            };
+        }
+        macro_rules! span {
+            ($first:expr, $count:expr) => {
+                &registers[usize::from($first.0)..][..usize::from($count)]
+            };
+        }
+        // Anything that can fail or call out first notes where the code stands.
+        macro_rules! slow {
+            ($outcome:expr) => {{
+                self.save_pc(pc);
+                $outcome?
+            }};
+        }
+        // The result is in its register, and so safe, before the collector may run.
+        macro_rules! allocating {
+            ($dst:expr, $outcome:expr) => {{
+                set!($dst, slow!($outcome));
+                self.collect_if_due()?;
+            }};
+        }
+        macro_rules! jump {
+            ($to:expr) => {{
+                let to = $to as usize;
+                if to < pc {
+                    self.fuel -= 1;
+                    if self.fuel < 0 {
+                        slow!(self.poll());
+                    }
+                }
+                pc = to;
+            }};
+        }
+        macro_rules! arithmetic {
+            ($op:ident, $dst:expr, $a:expr, $b:expr, $compute:expr) => {{
+                let (a, b): (Value, Value) = ($a, $b);
+                let result: f64 = $compute(a.float(), b.float());
+                if result.is_nan() {
+                    allocating!($dst, self.binary(BinaryOp::$op, a, b));
+                } else {
+                    set!($dst, Value(result.to_bits()));
+                }
+            }};
+        }
+        macro_rules! compare {
+            ($op:ident, $a:expr, $b:expr, $when:expr, $to:expr, |$gap:ident, $epsilon:ident| $test:expr) => {{
+                let (a, b): (Value, Value) = ($a, $b);
+                let ($gap, $epsilon) = (a.float() - b.float(), self.heap.epsilon);
+                let holds = if $gap.is_nan() { slow!(self.holds(BinaryOp::$op, a, b)) } else { $test };
+                if holds == $when {
+                    jump!($to);
+                }
+            }};
+        }
+        macro_rules! read_field {
+            ($dst:expr, $id:expr, $key:expr, $hint:expr, $otherwise:expr) => {{
+                let id: Option<StructId> = $id;
+                match id.filter(|_| !TRACED).and_then(|id| self.heap.objects.get(id.0).fields.hinted($key, $hint)) {
+                    Some(value) => set!($dst, value),
+                    None => set!($dst, slow!($otherwise)),
+                }
+            }};
+        }
+        macro_rules! write_field {
+            ($src:expr, $id:expr, $key:expr, $hint:expr, $otherwise:expr) => {{
+                let id: Option<StructId> = $id.filter(|_| !TRACED && $key != self.watched);
+                match id.and_then(|id| self.heap.objects.get_mut(id.0).fields.hinted_mut($key, $hint)) {
+                    Some(field) => *field = get!($src),
+                    None => slow!($otherwise),
+                }
+            }};
+        }
+        macro_rules! call {
+            ($function:expr, $dst:expr, $first:expr, $count:expr, $this:expr, $constructs:expr) => {{
+                let function: &'a Function = $function;
+                let base = slow!(self.running()).1 + usize::from($first.0);
+                self.enter(function, base, $count.into(), $dst, $this, $constructs)?;
+                (code, registers, pc) = (code_of(function), self.window(base)?, 0);
+                if TRACED {
+                    self.open_scope(true, Some(($first, $count)))?;
+                }
+            }};
+        }
+        let constant = |real: f64| Value(real.to_bits());
+
+        loop {
+            let op = &code[pc];
+            pc += 1;
+            match *op {
+                Op::Const { dst, value } => set!(dst, value),
+                Op::Move { dst, src } => set!(dst, get!(src)),
+                Op::CheckSet { src } => {
+                    if get!(src) == Value::UNSET {
+                        let name = slow!(self.running()).0.locals[usize::from(src.0)];
+                        return Err(Fault::error(format!("local variable {name} not set before reading it")));
+                    }
+                }
+                Op::This { dst } => set!(dst, self.this.into()),
+                Op::Other { dst } => set!(dst, self.other.into()),
+
+                Op::Add { dst, a, b } => arithmetic!(Add, dst, get!(a), get!(b), |a, b| a + b),
+                Op::Subtract { dst, a, b } => arithmetic!(Subtract, dst, get!(a), get!(b), |a, b| a - b),
+                Op::Multiply { dst, a, b } => arithmetic!(Multiply, dst, get!(a), get!(b), |a, b| a * b),
+                Op::Divide { dst, a, b } => arithmetic!(Divide, dst, get!(a), get!(b), |a, b| a / b),
+                Op::Modulo { dst, a, b } => arithmetic!(Modulo, dst, get!(a), get!(b), modulo),
+                Op::AddReal { dst, a, b } => arithmetic!(Add, dst, get!(a), constant(b), |a, b| a + b),
+                Op::SubtractReal { dst, a, b } => arithmetic!(Subtract, dst, get!(a), constant(b), |a, b| a - b),
+                Op::MultiplyReal { dst, a, b } => arithmetic!(Multiply, dst, get!(a), constant(b), |a, b| a * b),
+                Op::DivideReal { dst, a, b } => arithmetic!(Divide, dst, get!(a), constant(b), |a, b| a / b),
+                Op::ModuloReal { dst, a, b } => arithmetic!(Modulo, dst, get!(a), constant(b), modulo),
+                Op::Binary { op, dst, a, b } => allocating!(dst, self.binary(op, get!(a), get!(b))),
+                Op::Unary { op, dst, a } => allocating!(dst, self.unary(op, get!(a))),
+                Op::Join { dst, first, count } => allocating!(dst, self.join(span!(first, count))),
+
+                Op::Jump { to } => jump!(to),
+                Op::JumpTrue { a, when, to } => {
+                    let holds = match get!(a) {
+                        Value::TRUE => true,
+                        Value::FALSE => false,
+                        other => slow!(self.truth(other)),
+                    };
+                    if holds == when {
+                        jump!(to);
+                    }
+                }
+                Op::JumpNullish { a, when, to } => {
+                    if get!(a).is_nullish() == when {
+                        jump!(to);
+                    }
+                }
+                Op::JumpLess { a, b, when, to } => compare!(Less, get!(a), get!(b), when, to, |gap, e| -gap > e),
+                Op::JumpLessEqual { a, b, when, to } => {
+                    compare!(LessEqual, get!(a), get!(b), when, to, |gap, e| gap <= e)
+                }
+                Op::JumpEqual { a, b, when, to } => {
+                    compare!(Equal, get!(a), get!(b), when, to, |gap, e| gap.abs() <= e)
+                }
+                Op::JumpLessReal { a, b, when, to } => {
+                    compare!(Less, get!(a), constant(b), when, to, |gap, e| -gap > e)
+                }
+                Op::JumpLessEqualReal { a, b, when, to } => {
+                    compare!(LessEqual, get!(a), constant(b), when, to, |gap, e| gap <= e)
+                }
+                Op::JumpGreaterReal { a, b, when, to } => {
+                    compare!(Greater, get!(a), constant(b), when, to, |gap, e| gap > e)
+                }
+                Op::JumpGreaterEqualReal { a, b, when, to } => {
+                    compare!(GreaterEqual, get!(a), constant(b), when, to, |gap, e| -gap <= e)
+                }
+                Op::JumpEqualReal { a, b, when, to } => {
+                    compare!(Equal, get!(a), constant(b), when, to, |gap, e| gap.abs() <= e)
+                }
+                Op::Countdown { counter, to } => {
+                    let left =
+                        get!(counter).as_real().map_or_else(|| Ok::<_, Fault>(slow!(self.real(get!(counter)))), Ok)?;
+                    if left >= 1.0 {
+                        set!(counter, constant(left - 1.0));
+                        jump!(to);
+                    }
+                }
+
+                Op::GetOwn { dst, key, ref hint } => {
+                    read_field!(dst, Some(self.this), key, hint, self.read_field(self.this, key, hint, None));
+                }
+                Op::GetGlobal { dst, key, ref hint } => {
+                    read_field!(dst, Some(Heap::GLOBAL), key, hint, self.read_field(Heap::GLOBAL, key, hint, None));
+                }
+                Op::GetField { dst, owner, key, ref hint } => {
+                    read_field!(dst, get!(owner).as_struct(), key, hint, self.read_member(get!(owner), key, hint));
+                }
+                Op::GetCallee { dst, key, ref hint } => {
+                    read_field!(dst, Some(self.this), key, hint, self.callee_named(key, hint))
+                }
+                Op::SetOwn { src, key, ref hint } => {
+                    write_field!(
+                        src,
+                        Some(self.this),
+                        key,
+                        hint,
+                        self.write_field(self.this, key, get!(src), hint, Cause::Assignment)
+                    );
+                }
+                Op::SetGlobal { src, key, ref hint } => {
+                    write_field!(
+                        src,
+                        Some(Heap::GLOBAL),
+                        key,
+                        hint,
+                        self.write_field(Heap::GLOBAL, key, get!(src), hint, Cause::Assignment)
+                    );
+                }
+                Op::SetField { src, owner, key, ref hint } => {
+                    write_field!(
+                        src,
+                        get!(owner).as_struct(),
+                        key,
+                        hint,
+                        self.write_member(get!(owner), key, get!(src), hint)
+                    );
+                }
+                Op::GetOwnBuiltin { dst, variable, key, ref hint } => match self.heap.instance_slot(self.this) {
+                    Some(slot) if !TRACED => set!(dst, slow!(self.get_at(variable, At { slot, index: 0 }))),
+                    _ => read_field!(
+                        dst,
+                        Some(self.this),
+                        key,
+                        hint,
+                        self.read_builtin_of(None, Builtin { variable, key, index: None }, hint)
+                    ),
+                },
+                Op::SetOwnBuiltin { src, variable, key } => match self.heap.instance_slot(self.this) {
+                    Some(slot) if self.recorder.is_none() => {
+                        slow!(self.set_at(variable, At { slot, index: 0 }, get!(src)))
+                    }
+                    _ => slow!(self.write_builtin_of(None, Builtin { variable, key, index: None }, get!(src))),
+                },
+                Op::GetBuiltin { dst, owner, index, variable, key, ref hint } => {
+                    let (owner, index) = (optional!(owner), optional!(index));
+                    let plain = owner.filter(|_| index.is_none()).and_then(Value::as_struct);
+                    read_field!(
+                        dst,
+                        plain,
+                        key,
+                        hint,
+                        self.read_builtin_of(owner, Builtin { variable, key, index }, hint)
+                    );
+                }
+                Op::SetBuiltin { src, owner, index, variable, key } => {
+                    let builtin = Builtin { variable, key, index: optional!(index) };
+                    slow!(self.write_builtin_of(optional!(owner), builtin, get!(src)));
+                }
+                Op::GetIndex { dst, array, index } => {
+                    let (array, index) = (get!(array), get!(index));
+                    let id = array.as_array().filter(|_| !TRACED && index.float() >= 0.0);
+                    match id.and_then(|id| self.heap.array(id).get(index.float() as u32 as usize)) {
+                        Some(value) => set!(dst, value),
+                        None => set!(dst, slow!(self.read_index(array, index))),
+                    }
+                }
+                Op::SetIndex { src, array, index } => {
+                    let (array, index) = (get!(array), get!(index));
+                    let id = array.as_array().filter(|_| !TRACED && index.float() >= 0.0);
+                    match id.and_then(|id| self.heap.array_mut(id).get_mut(index.float() as u32 as usize)) {
+                        Some(item) => *item = get!(src),
+                        None => {
+                            slow!(self.write_index(array, index, get!(src)));
+                            self.collect_if_due()?;
+                        }
+                    }
+                }
+                Op::WritableLocal { local, copy } => {
+                    if copy || get!(local).as_array().is_none() {
+                        let writer = (self.running()?.0.id.0 << 1 | 1, local.0.into());
+                        allocating!(local, Ok::<_, Fault>(self.writable(get!(local), copy.then_some(writer))));
+                    }
+                }
+                Op::WritableField { dst, owner, key, copy } => {
+                    allocating!(dst, self.writable_field(get!(owner), key, copy))
+                }
+                Op::WritableItem { dst, array, index, copy } => {
+                    allocating!(dst, self.writable_item(get!(array), get!(index), copy))
+                }
+                Op::GetArgument { dst, index } => set!(dst, slow!(self.argument(get!(index), None))),
+                Op::SetArgument { src, index } => _ = slow!(self.argument(get!(index), Some(get!(src)))),
+
+                Op::NewArray { dst, first, count } => allocating!(dst, self.array_literal(first, span!(first, count))),
+                Op::NewStruct { dst } => allocating!(dst, Ok::<Value, Fault>(self.heap.new_struct().into())),
+                Op::NewMethod { dst, this, function } => {
+                    let method = Method { function: function.into(), this: optional!(this).and_then(Value::as_struct) };
+                    allocating!(dst, Ok::<Value, Fault>(self.heap.new_method(method).into()));
+                }
+                Op::Statics { dst, to } => {
+                    let function = self.running()?.0.id;
+                    set!(dst, self.heap.statics_of(function).into());
+                    if std::mem::replace(&mut self.heap.statics[function.0 as usize].initialised, true) {
+                        pc = to as usize;
+                    }
+                }
+                Op::AdoptStatics => self.adopt_statics()?,
+
+                Op::Call { dst, first, count, function } => {
+                    call!(self.program.function(function), dst, first, count, None, false)
+                }
+                Op::CallNative { dst, first, count, native } => {
+                    allocating!(dst, self.call_native(native, None, span!(first, count)))
+                }
+                Op::CallMath { dst, a, native, math } => match get!(a).as_real().filter(|_| !TRACED) {
+                    Some(real) => {
+                        // `invoke` counts a step on the other path.
+                        self.fuel -= 1;
+                        set!(dst, math(real).into());
+                    }
+                    None => set!(dst, slow!(self.call_native(native, None, span!(a, 1u16)))),
+                },
+                Op::CallValue { dst, first, count, callee, receiver } => {
+                    let receiver =
+                        optional!(receiver).and_then(|value| value.as_struct().or_else(|| self.holder(value)));
+                    match slow!(self.resolve(get!(callee), receiver)) {
+                        Callee::Script(function, this) => {
+                            call!(self.program.function(function), dst, first, count, this, false)
+                        }
+                        Callee::Native(native, this) => {
+                            allocating!(dst, self.call_native(native, this, span!(first, count)))
+                        }
+                    }
+                }
+                Op::New { dst, first, count, callee } => {
+                    let function = slow!(self.constructor(get!(callee)));
+                    self.collect_if_due()?;
+                    let this = self.heap.new_struct();
+                    call!(function, dst, first, count, Some(this), true);
+                }
+                Op::CallParent { first, count, callee } => {
+                    let parent = slow!(self.inherit_statics(get!(callee)));
+                    call!(parent, first, first, count, None, false);
+                }
+                Op::Return { src } => {
+                    let constructs = self.frames.last().is_some_and(|frame| frame.constructs);
+                    let value = if constructs { self.this.into() } else { get!(src) };
+                    if TRACED {
+                        slow!(self.note_return(value));
+                    }
+                    let Some(frame) = self.frames.pop() else { return Ok(value) };
+                    (self.this, self.other) = (frame.outer_this, frame.outer_other);
+                    if self.frames.len() <= floor {
+                        return Ok(value);
+                    }
+                    let (function, base, resume) = self.running()?;
+                    (code, registers, pc) = (code_of(function), self.window(base)?, resume);
+                    set!(frame.dst, value);
+                }
+
+                Op::WithStart { target } => slow!(self.start_with(get!(target))),
+                Op::WithNext { to } => {
+                    if slow!(self.advance_with()) {
+                        jump!(to);
+                    }
+                }
+                Op::WithEnd => self.end_with(),
+                Op::TryStart { dst, to } => self.start_try(dst, to),
+                Op::TryEnd => _ = self.handlers.pop(),
+                Op::Throw { src } => slow!(Err(Fault::thrown(get!(src)))),
+                Op::Fail { message } => return Err(Fault::error(slow!(self.text(message)).as_str())),
+
+                Op::Probe { index } => {
+                    if TRACED {
+                        let probe = slow!(self.running()).0.probes[index as usize];
+                        self.probe(probe)?;
+                    }
+                }
+            }
+        }
+    }
+
+    #[inline(never)]
+    fn join(&mut self, pieces: &[Cell<u64>]) -> Result<Value> {
+        let mut text = String::new();
+        for piece in pieces {
+            text.push_str(&self.display(Value(piece.get()))?);
+            self.limits.check(Limit::StringBytes, text.len())?;
+        }
+        self.new_text(text)
+    }
+
+    #[inline(never)]
+    fn array_literal(&mut self, first: Reg, items: &[Cell<u64>]) -> Result<Value> {
+        let array = self.heap.new_array(values(items));
+        if self.traced {
+            let uses = self.take_operand_uses(first, items.len() as u16);
+            self.note_items(array, uses)?;
+        }
+        Ok(array.into())
+    }
+
+    #[inline]
+    fn adopt_statics(&mut self) -> Result<()> {
+        let statics = self.heap.statics_of(self.running()?.0.id);
+        if self.this != Heap::GLOBAL {
+            self.heap.set_static_parent(self.this, Some(statics));
+        }
+        Ok(())
+    }
+
+    /// Chains the running constructor's statics to those of its parent, which it returns.
+    #[inline(never)]
+    fn inherit_statics(&mut self, parent: Value) -> Result<&'a Function> {
+        let parent = self.constructor(parent)?;
+        let (own, inherited) = (self.heap.statics_of(self.running()?.0.id), self.heap.statics_of(parent.id));
+        if self.heap.static_parent(own).is_none() {
+            self.heap.set_static_parent(own, Some(inherited));
+        }
+        Ok(parent)
+    }
+}

@@ -1,0 +1,31 @@
+//! Values, the heap, bytecode and the machine that runs it.
+
+mod access;
+mod arena;
+mod builtins;
+mod bytecode;
+mod calls;
+mod collector;
+mod control;
+mod convert;
+mod display;
+mod fault;
+mod fields;
+mod heap;
+mod host;
+mod interpreter;
+mod operators;
+mod probes;
+mod value;
+mod vm;
+
+pub use builtins::*;
+pub use bytecode::*;
+pub use collector::Marker;
+pub use display::format_real;
+pub use fault::{Fault, Result};
+pub use fields::{Hint, Key};
+pub use heap::*;
+pub use host::*;
+pub use value::*;
+pub use vm::*;

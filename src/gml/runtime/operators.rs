@@ -1,0 +1,183 @@
+//! The operators on values of any type. The interpreter handles two reals itself.
+
+use std::cmp::Ordering;
+
+use ecow::EcoString;
+
+use super::{Fault, Heap, Host, Result, TextId, Value, ValueKind, Vm};
+use crate::base::Limit;
+use crate::gml::syntax::ast::{BinaryOp, UnaryOp};
+
+/// Reals hold every whole number up to this size.
+const EXACT: u64 = 1 << 53;
+
+/// `a % b`, without the slow library call where both are whole.
+#[inline(always)]
+pub(super) fn modulo(a: f64, b: f64) -> f64 {
+    let (whole_a, whole_b) = (a as i64, b as i64);
+    if whole_a >= 0 && whole_a < i64::MAX && whole_b > 0 && whole_a as f64 == a && whole_b as f64 == b {
+        (whole_a as u64 % whole_b as u64) as f64
+    } else {
+        a % b
+    }
+}
+
+impl Heap {
+    /// GML's `==`.
+    pub fn equal(&self, a: Value, b: Value) -> bool {
+        match (self.kind(a), self.kind(b)) {
+            (ValueKind::Text(a), ValueKind::Text(b)) => self.text(a).as_str() == self.text(b).as_str(),
+            (ValueKind::Int(a), ValueKind::Int(b)) => a == b,
+            _ => match self.number(a).zip(self.number(b)) {
+                Some((a, b)) => a == b || (a - b).abs() <= self.epsilon,
+                None => a == b,
+            },
+        }
+    }
+}
+
+impl<H: Host> Vm<'_, H> {
+    /// GML's order, with its epsilon. None where the two have none, as with NaN or undefined.
+    pub fn compare(&self, a: Value, b: Value) -> Result<Option<Ordering>> {
+        Ok(match (self.heap.kind(a), self.heap.kind(b)) {
+            (ValueKind::Text(a), ValueKind::Text(b)) => {
+                Some(self.heap.text(a).as_str().cmp(self.heap.text(b).as_str()))
+            }
+            (ValueKind::Int(a), ValueKind::Int(b)) => Some(a.cmp(&b)),
+            (ValueKind::Undefined, ValueKind::Undefined) => Some(Ordering::Equal),
+            (ValueKind::Undefined, _) | (_, ValueKind::Undefined) => None,
+            _ => match (self.real(a), self.real(b)) {
+                (Ok(a), Ok(b)) if (a - b).abs() <= self.heap.epsilon => Some(Ordering::Equal),
+                (Ok(a), Ok(b)) => a.partial_cmp(&b),
+                _ => return Err(self.mismatch("compare", a, b)),
+            },
+        })
+    }
+
+    #[inline(never)]
+    pub(super) fn holds(&self, op: BinaryOp, a: Value, b: Value) -> Result<bool> {
+        Ok(match op {
+            BinaryOp::Equal => self.heap.equal(a, b),
+            BinaryOp::NotEqual => !self.heap.equal(a, b),
+            BinaryOp::Less => self.compare(a, b)?.is_some_and(Ordering::is_lt),
+            BinaryOp::LessEqual => self.compare(a, b)?.is_some_and(Ordering::is_le),
+            BinaryOp::Greater => self.compare(a, b)?.is_some_and(Ordering::is_gt),
+            BinaryOp::GreaterEqual => self.compare(a, b)?.is_some_and(Ordering::is_ge),
+            BinaryOp::And => self.truth(a)? & self.truth(b)?,
+            BinaryOp::Or => self.truth(a)? | self.truth(b)?,
+            _ => self.truth(a)? != self.truth(b)?,
+        })
+    }
+
+    #[inline(never)]
+    pub fn binary(&mut self, op: BinaryOp, a: Value, b: Value) -> Result<Value> {
+        use BinaryOp::*;
+        match (op, a.as_text(), b.as_text()) {
+            (Add, Some(a), Some(b)) => self.concatenate(a, b),
+            (Multiply, None, Some(text)) if a.as_real().is_some() => self.repeat_text(text, a.float() as usize),
+            (Add | Subtract | Multiply | Divide | Modulo | IntDivide, ..) => self.arithmetic(op, a, b),
+            (BitAnd | BitOr | BitXor | ShiftLeft | ShiftRight, ..) => self.bitwise(op, a, b),
+            (Coalesce, ..) => Ok(if a.is_nullish() { b } else { a }),
+            _ => self.holds(op, a, b).map(Value::from),
+        }
+    }
+
+    #[inline(never)]
+    pub(super) fn unary(&mut self, op: UnaryOp, a: Value) -> Result<Value> {
+        Ok(match (op, self.heap.kind(a)) {
+            (UnaryOp::Not, _) => (!self.truth(a)?).into(),
+            (UnaryOp::Negate, ValueKind::Int(int)) => self.heap.new_int(int.wrapping_neg()),
+            (UnaryOp::Negate, _) => (0.0 - self.real(a)?).into(),
+            (UnaryOp::Complement, _) => self.whole(!self.int(a)?, &[a]),
+        })
+    }
+
+    fn concatenate(&mut self, a: TextId, b: TextId) -> Result<Value> {
+        let (a, b) = (self.heap.text(a), self.heap.text(b));
+        let bytes = a.as_str().len() + b.as_str().len();
+        self.limits.check(Limit::StringBytes, bytes)?;
+        let mut joined = EcoString::with_capacity(bytes);
+        joined.push_str(a.as_str());
+        joined.push_str(b.as_str());
+        Ok(self.heap.store_text(joined, a.characters() + b.characters()).into())
+    }
+
+    fn repeat_text(&mut self, text: TextId, times: usize) -> Result<Value> {
+        let text = self.heap.text(text).as_str();
+        self.limits.check(Limit::StringBytes, text.len().saturating_mul(times))?;
+        self.new_text(text.repeat(times))
+    }
+
+    fn arithmetic(&mut self, op: BinaryOp, a: Value, b: Value) -> Result<Value> {
+        if let (ValueKind::Int(_), _) | (_, ValueKind::Int(_)) = (self.heap.kind(a), self.heap.kind(b))
+            && let Some(int) = self.integer_arithmetic(op, a, b)?
+        {
+            return Ok(self.heap.new_int(int));
+        }
+        let operand = |value: Value| if op == BinaryOp::Add { self.heap.number(value) } else { self.real(value).ok() };
+        let Some((x, y)) = operand(a).zip(operand(b)) else {
+            let (verb, joins_text) = match op {
+                BinaryOp::Add => ("add", a.as_text().or(b.as_text()).is_some()),
+                BinaryOp::Subtract => ("subtract", false),
+                BinaryOp::Multiply => ("multiply", false),
+                _ => ("divide", false),
+            };
+            let help = joins_text.then(|| "string(value) turns any value into text".to_owned());
+            return Err(self.mismatch(verb, a, b).with_help(help));
+        };
+        Ok(Value::real(match op {
+            BinaryOp::Add => x + y,
+            BinaryOp::Subtract => x - y,
+            BinaryOp::Multiply => x * y,
+            BinaryOp::Divide => x / y,
+            BinaryOp::Modulo if y != 0.0 => modulo(x, y),
+            BinaryOp::IntDivide if y.trunc() != 0.0 => (x.trunc() / y.trunc()).trunc() + 0.0,
+            _ => return Err(division_by_zero()),
+        }))
+    }
+
+    /// Two 64-bit integers stay one, and so does `div`; with a real the result is a real.
+    fn integer_arithmetic(&self, op: BinaryOp, a: Value, b: Value) -> Result<Option<i64>> {
+        let both = matches!((self.heap.kind(a), self.heap.kind(b)), (ValueKind::Int(_), ValueKind::Int(_)));
+        if !both && op != BinaryOp::IntDivide {
+            return Ok(None);
+        }
+        let (a, b) = (self.int(a)?, self.int(b)?);
+        Ok(Some(match op {
+            BinaryOp::Add => a.wrapping_add(b),
+            BinaryOp::Subtract => a.wrapping_sub(b),
+            BinaryOp::Multiply => a.wrapping_mul(b),
+            _ if b == 0 => return Err(division_by_zero()),
+            BinaryOp::Modulo => a.wrapping_rem(b),
+            _ => a.wrapping_div(b),
+        }))
+    }
+
+    fn bitwise(&mut self, op: BinaryOp, a: Value, b: Value) -> Result<Value> {
+        let (x, y) = (self.int(a)?, self.int(b)?);
+        let shift = u32::try_from(y).ok().filter(|&shift| shift < i64::BITS);
+        let result = match op {
+            BinaryOp::BitAnd => x & y,
+            BinaryOp::BitOr => x | y,
+            BinaryOp::BitXor => x ^ y,
+            BinaryOp::ShiftLeft => shift.map_or(0, |shift| x << shift),
+            _ => x >> shift.unwrap_or(i64::BITS - 1),
+        };
+        Ok(self.whole(result, &[a, b]))
+    }
+
+    /// A real, unless an operand was an integer or a real would lose bits.
+    fn whole(&mut self, result: i64, operands: &[Value]) -> Value {
+        let from_int = operands.iter().any(|&operand| matches!(self.heap.kind(operand), ValueKind::Int(_)));
+        if from_int || result.unsigned_abs() > EXACT { self.heap.new_int(result) } else { (result as f64).into() }
+    }
+
+    #[cold]
+    fn mismatch(&self, verb: &str, a: Value, b: Value) -> Fault {
+        Fault::error(format!("cannot {verb} {} and {}", self.heap.describe(a), self.heap.describe(b)))
+    }
+}
+
+fn division_by_zero() -> Fault {
+    Fault::error("divide by zero")
+}

@@ -1,0 +1,341 @@
+//! Turning what the machine does into records.
+
+use std::sync::Arc;
+
+use smallvec::SmallVec;
+
+use super::{FunctionId, Host, NativeId, Probe, Reg, Result, StructId, Value, Vm};
+use crate::base::{Name, Position};
+use crate::trace::{
+    Cause, Context, Datum, Event, InstanceId, Interest, Kind, Owner, Place, Recorder, Seq, Slot, Through, Uses,
+};
+
+/// What a full trace keeps track of beside the machine's own state.
+#[derive(Default)]
+pub(super) struct Tracing {
+    /// One for each frame.
+    scopes: Vec<Scope>,
+    calls: u32,
+    /// The last value recorded for each local of each scope.
+    locals: Vec<Datum>,
+    /// Where the values of each pending argument start, with the register it is meant for.
+    operands: Vec<(Reg, usize)>,
+    /// Where the values start that the next write uses, if not with the statement.
+    narrowed: Option<usize>,
+}
+
+struct Scope {
+    call: u32,
+    /// The recorder's depth and mark, and the lengths of `locals` and `operands`, inside the call.
+    depth: usize,
+    mark: usize,
+    locals: usize,
+    operands: usize,
+    announced: bool,
+    outer: (Context, Option<Position>, Option<usize>),
+}
+
+impl Tracing {
+    pub fn call_number(&self, depth: usize) -> u32 {
+        self.scopes.get(depth).map_or(0, |scope| scope.call)
+    }
+
+    fn take_operands(&mut self, count: usize) -> SmallVec<[(Reg, usize); 4]> {
+        let floor = self.scopes.last().map_or(0, |scope| scope.operands);
+        let start = self.operands.len().saturating_sub(count).max(floor).min(self.operands.len());
+        self.operands.drain(start..).collect()
+    }
+}
+
+impl<'a, H: Host> Vm<'a, H> {
+    /// Whether a tracer wants every record.
+    #[inline(always)]
+    pub fn is_traced(&self) -> bool {
+        self.traced
+    }
+
+    /// The recorder, if a tracer wants every record.
+    #[inline(always)]
+    pub fn recorder(&mut self) -> Option<&mut Recorder<'a>> {
+        if self.traced { self.recorder.as_mut() } else { None }
+    }
+
+    /// The recorder of any tracer, to keep its context up to date.
+    #[inline(always)]
+    pub fn any_recorder(&mut self) -> Option<&mut Recorder<'a>> {
+        self.recorder.as_mut()
+    }
+
+    /// The recorder, if a tracer wants the writes to variables of this name.
+    #[inline]
+    pub fn recorder_for(&mut self, name: Name) -> Option<&mut Recorder<'a>> {
+        let wanted = |interest: Interest| interest == Interest::Everything || interest == Interest::WritesTo(name);
+        self.recorder.as_mut().filter(|recorder| wanted(recorder.interest()))
+    }
+
+    /// Adds a record to a full trace. Check `is_traced` before building a costly one.
+    #[inline]
+    pub fn emit(&mut self, kind: Kind) -> Result<()> {
+        self.recorder().map(|recorder| recorder.emit(kind)).transpose()?;
+        Ok(())
+    }
+
+    /// Prints a line of the log.
+    pub fn log(&mut self, text: &str) -> Result<()> {
+        (self.log)(text);
+        if self.traced {
+            self.emit(Kind::Log { text: Arc::new(text.to_owned()), uses: self.statement_uses() })?;
+        }
+        // Printing costs as much as many steps do.
+        self.spend(20 + text.len() / 16)
+    }
+
+    /// Records that the running built-in read a place. Its result is linked to the read.
+    pub fn trace_read(&mut self, place: Place, value: Datum) -> Result<()> {
+        self.recorder().map(|recorder| recorder.emit_value(Kind::Read { place, value, through: None })).transpose()?;
+        Ok(())
+    }
+
+    /// Records that the running built-in wrote a place, using its arguments.
+    /// It also serves a tracer that watches one name, so check `recorder_for` or `is_traced` first.
+    pub fn trace_write(&mut self, place: Place, old: Datum, new: Datum) -> Result<()> {
+        self.emit_write(place, old, new, Cause::Builtin)
+    }
+
+    #[inline]
+    pub(super) fn note_read(&mut self, place: Place, value: Value, through: Option<Through>) -> Result<()> {
+        let value = self.heap.brief(value);
+        self.recorder().map(|recorder| recorder.emit_value(Kind::Read { place, value, through })).transpose()?;
+        Ok(())
+    }
+
+    #[inline]
+    pub(super) fn note_write(&mut self, place: Place, old: Value, new: Value, cause: Cause) -> Result<()> {
+        self.emit_write(place, self.datum(old), self.datum(new), cause)
+    }
+
+    #[inline]
+    fn emit_write(&mut self, place: Place, old: Datum, new: Datum, cause: Cause) -> Result<()> {
+        let uses = self.statement_uses();
+        if !self.traced {
+            let at = self.position();
+            self.update_context();
+            self.recorder.iter_mut().for_each(|recorder| recorder.at = at);
+        }
+        self.recorder
+            .as_mut()
+            .map(|recorder| recorder.emit(Kind::Write { place, old, new, cause, uses }))
+            .transpose()?;
+        Ok(())
+    }
+
+    /// The values computed so far for the running built-in's arguments, or else by the statement.
+    #[inline]
+    pub fn statement_uses(&self) -> Uses {
+        let mark = self.tracing.narrowed.or(self.tracing.scopes.last().map(|scope| scope.mark));
+        self.recorder.as_ref().zip(mark).map_or_else(Uses::new, |(recorder, mark)| recorder.uses_since(mark))
+    }
+
+    pub fn instance_id(&self, id: StructId) -> Option<InstanceId> {
+        if let Owner::Instance(instance) = self.heap.owner(id) { Some(instance) } else { None }
+    }
+
+    /// Makes the records that follow name the present `self` and `other`.
+    fn update_context(&mut self) {
+        let (this, other) = (self.instance_id(self.this), self.instance_id(self.other));
+        let object = self.heap.instance_slot(self.this).map(|slot| self.host.object_of(slot));
+        if let Some(Recorder { context, .. }) = self.recorder.as_mut().filter(|_| this.is_some()) {
+            (context.this, context.other, context.object) = (this, other, object);
+        }
+    }
+
+    pub(super) fn restore_context(&mut self, context: Option<Context>) {
+        if let Some((recorder, context)) = self.recorder.as_mut().zip(context) {
+            recorder.context = context;
+        }
+    }
+
+    pub(super) fn run_recorded_code(
+        &mut self,
+        function: FunctionId,
+        event: Option<Event>,
+        opening: Kind,
+    ) -> Result<Value> {
+        let Some(recorder) = &mut self.recorder else { return self.run_nested(function, None, &[], false) };
+        let (context, at, depth) = (recorder.context, recorder.at, recorder.depth());
+        recorder.context = Context { event, this: None, other: None, object: None, ..context };
+        recorder.at = Some(Position { source: self.program.function(function).source, line: 1 });
+        self.update_context();
+        self.recorder().map(|recorder| recorder.open(opening)).transpose()?;
+        let result = self.run_nested(function, None, &[], false);
+        if let Some(recorder) = &mut self.recorder {
+            (recorder.context, recorder.at) = (context, at);
+            recorder.close_to(depth);
+        }
+        result
+    }
+
+    /// Runs the frame that was just entered from Rust.
+    pub(super) fn run_traced(&mut self, floor: usize, announce: bool) -> Result<Value> {
+        if let Err(fault) = self.open_scope(announce, None) {
+            self.unwind(fault, floor)?;
+        }
+        self.run::<true>(floor)
+    }
+
+    /// Starts tracing the frame that was just entered. `arguments` is their first register and their count
+    /// in the caller, if script code made the call.
+    pub(super) fn open_scope(&mut self, announce: bool, arguments: Option<(Reg, u16)>) -> Result<()> {
+        let (Some(&frame), Some(recorder)) = (self.frames.last(), &self.recorder) else { return Ok(()) };
+        let outer = (recorder.context, recorder.at, self.tracing.narrowed);
+        let (depth, parameters) = (recorder.depth() + usize::from(announce), usize::from(frame.function.parameters));
+        let uses = match arguments {
+            Some((first, count)) => self.take_operand_uses(first, count),
+            None => vec![self.statement_uses(); parameters],
+        };
+        let mark = self.recorder.as_ref().map_or(0, Recorder::mark);
+        let tracing = &mut self.tracing;
+        let (call, locals, operands) = (tracing.calls.wrapping_add(1), tracing.locals.len(), tracing.operands.len());
+        tracing.scopes.push(Scope { call, depth, mark, locals, operands, announced: announce, outer });
+        tracing.locals.resize(locals + frame.function.locals.len(), Datum::Unset);
+        (tracing.calls, tracing.narrowed) = (call, None);
+        if !announce {
+            return Ok(());
+        }
+        self.update_context();
+        self.recorder().map(|recorder| recorder.open(Kind::Call { name: frame.function.name })).transpose()?;
+        let mut uses = uses.into_iter();
+        for (index, &name) in frame.function.locals[..parameters].iter().enumerate() {
+            let new = self.datum(Value(self.stack[frame.base as usize + index].get()));
+            self.tracing.locals[locals + index] = new.clone();
+            let place = Place { owner: Owner::Local(call), slot: Slot::Name(name) };
+            let uses = uses.next().unwrap_or_default();
+            self.emit(Kind::Write { place, old: Datum::Unset, new, cause: Cause::Parameter, uses })?;
+        }
+        Ok(())
+    }
+
+    /// What went into each of the `count` registers from `first`.
+    pub(super) fn take_operand_uses(&mut self, first: Reg, count: u16) -> Vec<Uses> {
+        let mut uses = vec![Uses::new(); count.into()];
+        for (register, mark) in self.tracing.take_operands(count.into()).into_iter().rev() {
+            let taken = self.recorder().map(|recorder| recorder.take_since(mark));
+            if let Some(operand) = uses.get_mut(usize::from(register.0.wrapping_sub(first.0))) {
+                *operand = taken.unwrap_or_default();
+            }
+        }
+        uses
+    }
+
+    /// Ends the trace of the running frame, which is about to return `value`.
+    pub(super) fn note_return(&mut self, value: Value) -> Result<()> {
+        let mut returned: Option<Seq> = None;
+        if self.tracing.scopes.last().is_some_and(|scope| scope.announced) {
+            let kind = Kind::Return { value: self.datum(value), uses: self.statement_uses() };
+            returned = self.recorder().map(|recorder| recorder.emit(kind)).transpose()?;
+        }
+        self.close_scope();
+        self.recorder().zip(returned).into_iter().for_each(|(recorder, seq)| recorder.push_value(seq));
+        Ok(())
+    }
+
+    pub(super) fn close_scope(&mut self) {
+        let (Some(scope), Some(recorder)) = (self.tracing.scopes.pop(), &mut self.recorder) else { return };
+        recorder.close_to(scope.depth - usize::from(scope.announced));
+        recorder.forget_since(scope.mark);
+        (recorder.context, recorder.at, self.tracing.narrowed) = scope.outer;
+        self.tracing.locals.truncate(scope.locals);
+        self.tracing.operands.truncate(scope.operands);
+    }
+
+    #[inline(never)]
+    pub(super) fn invoke_traced(&mut self, native: NativeId, arguments: &[Value], operands: usize) -> Result<Value> {
+        let first_operand = self.tracing.take_operands(operands).first().map(|&(_, mark)| mark);
+        let mark = first_operand.or(self.recorder.as_ref().map(Recorder::mark)).unwrap_or(0);
+        let recorded = arguments.iter().map(|&argument| self.heap.brief(argument)).collect();
+        let outer = self.tracing.narrowed.replace(mark);
+        let result = self.invoke(native, arguments)?;
+        self.tracing.narrowed = outer;
+        let (signature, shown) = (self.builtins.catalog.signature(native), self.datum(result));
+        if let Some(recorder) = &mut self.recorder {
+            let (name, stubbed, uses) = (signature.name, signature.stub.is_some(), recorder.take_since(mark));
+            recorder.emit_value(Kind::Builtin { name, arguments: recorded, result: shown, stubbed, uses })?;
+        }
+        Ok(result)
+    }
+
+    #[inline]
+    pub(super) fn note_local(&mut self, local: Reg, written: bool) -> Result<()> {
+        let (Some(frame), Some(scope)) = (self.frames.last(), self.tracing.scopes.last()) else { return Ok(()) };
+        let index = usize::from(local.0);
+        let value = Value(self.stack[frame.base as usize + index].get());
+        let place = Place { owner: Owner::Local(scope.call), slot: Slot::Name(frame.function.locals[index]) };
+        if !written {
+            return self.note_read(place, value, None);
+        }
+        let (new, shadow) = (self.datum(value), scope.locals + index);
+        let old = std::mem::replace(&mut self.tracing.locals[shadow], new.clone());
+        self.emit_write(place, old, new, Cause::Assignment)
+    }
+
+    #[inline]
+    pub(super) fn probe(&mut self, probe: Probe) -> Result<()> {
+        let opening = match probe {
+            Probe::ReadLocal(local) => return self.note_local(local, false),
+            Probe::WroteLocal(local) => return self.note_local(local, true),
+            Probe::Operand(register) => {
+                let mark = self.recorder.as_ref().map_or(0, Recorder::mark);
+                self.tracing.operands.push((register, mark));
+                return Ok(());
+            }
+            Probe::FieldStart => {
+                self.tracing.narrowed = self.tracing.take_operands(1).first().map(|&(_, mark)| mark);
+                return Ok(());
+            }
+            Probe::FieldEnd => {
+                let mark = self.tracing.narrowed.take();
+                self.recorder().zip(mark).into_iter().for_each(|(recorder, mark)| recorder.forget_since(mark));
+                return Ok(());
+            }
+            Probe::Resume { line, depth } => {
+                self.resume(line, depth);
+                return Ok(());
+            }
+            Probe::Line { line, depth } => {
+                self.resume(line, depth);
+                Kind::Line
+            }
+            Probe::Visit { line, depth } => {
+                self.resume(line, depth);
+                self.update_context();
+                Kind::Visit
+            }
+            Probe::With { target } => {
+                let count = self.withs.last().map_or(0, |with| self.members.len() - with.start) as u32;
+                Kind::With { target, count, uses: self.statement_uses() }
+            }
+            Probe::Branch { construct, taken, test, opens } => {
+                let branch = Kind::Branch { construct, taken, test, uses: self.statement_uses() };
+                if !opens {
+                    return self.emit(branch);
+                }
+                branch
+            }
+        };
+        self.recorder.as_mut().map(|recorder| recorder.open(opening)).transpose()?;
+        Ok(())
+    }
+
+    #[inline]
+    fn resume(&mut self, line: u32, depth: u16) {
+        if let (Some(frame), Some(scope), Some(recorder)) =
+            (self.frames.last(), self.tracing.scopes.last(), &mut self.recorder)
+        {
+            recorder.close_to(scope.depth + usize::from(depth));
+            recorder.forget_since(scope.mark);
+            recorder.at = Some(Position { source: frame.function.source, line });
+            self.tracing.operands.truncate(scope.operands);
+            self.tracing.narrowed = None;
+        }
+    }
+}

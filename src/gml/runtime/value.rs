@@ -1,0 +1,169 @@
+//! A GML value in eight bytes.
+
+use super::{FunctionId, NativeId};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct TextId(pub(super) u32);
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct ArrayId(pub(super) u32);
+
+/// A struct; also the variables of an instance, and the globals.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct StructId(pub(super) u32);
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct MethodId(pub(super) u32);
+
+/// A real, or else a NaN whose upper half is a tag and whose lower half is a payload.
+///
+/// Arithmetic on anything but two reals therefore gives NaN, so the VM computes first and checks once.
+/// `==` is identity; GML's own equality is `Heap::equal`. `Heap::kind` tells what a value is.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct Value(pub(super) u64);
+
+pub(super) mod tag {
+    pub const UNSET: u32 = 0xFFFC_0000;
+    pub const UNDEFINED: u32 = UNSET + 1;
+    pub const BOOL: u32 = UNSET + 2;
+    pub const SMALL_INT: u32 = UNSET + 3;
+    pub const POINTER: u32 = UNSET + 4;
+    pub const FUNCTION: u32 = UNSET + 5;
+    pub const NATIVE: u32 = UNSET + 6;
+    /// This and the following ones refer to the heap.
+    pub const WIDE_INT: u32 = UNSET + 7;
+    pub const TEXT: u32 = UNSET + 8;
+    pub const ARRAY: u32 = UNSET + 9;
+    pub const STRUCT: u32 = UNSET + 10;
+    pub const METHOD: u32 = UNSET + 11;
+}
+
+/// A value taken apart. Instance ids, asset indices and `ds_*` handles are reals.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum ValueKind {
+    Real(f64),
+    Int(i64),
+    Bool(bool),
+    Undefined,
+    Pointer(u32),
+    Text(TextId),
+    Array(ArrayId),
+    /// `self` and `other` in an instance are structs too; see `Role`.
+    Struct(StructId),
+    Method(MethodId),
+    /// A script function by its bare name.
+    Function(FunctionId),
+    /// A built-in function by its bare name.
+    Native(NativeId),
+}
+
+impl Value {
+    /// A local with no value yet. Scripts never get hold of it.
+    pub(in crate::gml) const UNSET: Value = Value::tagged(tag::UNSET, 0);
+    pub const UNDEFINED: Value = Value::tagged(tag::UNDEFINED, 0);
+    pub const FALSE: Value = Value::tagged(tag::BOOL, 0);
+    pub const TRUE: Value = Value::tagged(tag::BOOL, 1);
+    pub const ZERO: Value = Value(0);
+    pub const NOONE: Value = Value::real(-4.0);
+
+    #[inline(always)]
+    pub const fn real(real: f64) -> Value {
+        Value(if real.is_nan() { f64::NAN.to_bits() } else { real.to_bits() })
+    }
+
+    pub const fn pointer(address: u32) -> Value {
+        Value::tagged(tag::POINTER, address)
+    }
+
+    #[inline(always)]
+    pub(super) const fn tagged(tag: u32, payload: u32) -> Value {
+        Value((tag as u64) << 32 | payload as u64)
+    }
+
+    #[inline(always)]
+    pub(super) fn tag(self) -> u32 {
+        (self.0 >> 32) as u32
+    }
+
+    #[inline(always)]
+    pub(super) fn payload(self) -> u32 {
+        self.0 as u32
+    }
+
+    /// The real, or NaN for anything else.
+    #[inline(always)]
+    pub(super) fn float(self) -> f64 {
+        f64::from_bits(self.0)
+    }
+
+    /// Only a real proper; `Vm::real` converts booleans and integers too.
+    #[inline(always)]
+    pub fn as_real(self) -> Option<f64> {
+        (self.tag() < tag::UNSET).then(|| self.float())
+    }
+
+    #[inline(always)]
+    pub fn as_text(self) -> Option<TextId> {
+        (self.tag() == tag::TEXT).then(|| TextId(self.payload()))
+    }
+
+    #[inline(always)]
+    pub fn as_array(self) -> Option<ArrayId> {
+        (self.tag() == tag::ARRAY).then(|| ArrayId(self.payload()))
+    }
+
+    #[inline(always)]
+    pub fn as_struct(self) -> Option<StructId> {
+        (self.tag() == tag::STRUCT).then(|| StructId(self.payload()))
+    }
+
+    #[inline(always)]
+    pub fn as_method(self) -> Option<MethodId> {
+        (self.tag() == tag::METHOD).then(|| MethodId(self.payload()))
+    }
+
+    #[inline(always)]
+    pub(super) fn as_function(self) -> Option<FunctionId> {
+        (self.tag() == tag::FUNCTION).then(|| FunctionId(self.payload()))
+    }
+
+    pub fn is_undefined(self) -> bool {
+        self == Value::UNDEFINED
+    }
+
+    /// What `??` replaces.
+    pub(super) fn is_nullish(self) -> bool {
+        self == Value::UNDEFINED || self == Value::UNSET || self == Value::pointer(0)
+    }
+}
+
+impl Default for Value {
+    fn default() -> Self {
+        Value::UNDEFINED
+    }
+}
+
+macro_rules! value_from {
+    ($($source:ty => |$item:ident| $value:expr;)*) => {$(
+        impl From<$source> for Value {
+            #[inline(always)]
+            fn from($item: $source) -> Value {
+                $value
+            }
+        }
+    )*};
+}
+
+value_from! {
+    f64 => |real| Value::real(real);
+    i32 => |whole| Value::real(whole.into());
+    u32 => |whole| Value::real(whole.into());
+    usize => |count| Value::real(count as f64);
+    bool => |flag| Value::tagged(tag::BOOL, flag.into());
+    TextId => |id| Value::tagged(tag::TEXT, id.0);
+    ArrayId => |id| Value::tagged(tag::ARRAY, id.0);
+    StructId => |id| Value::tagged(tag::STRUCT, id.0);
+    MethodId => |id| Value::tagged(tag::METHOD, id.0);
+    FunctionId => |id| Value::tagged(tag::FUNCTION, id.0);
+    NativeId => |id| Value::tagged(tag::NATIVE, id.0.into());
+}

@@ -1,0 +1,215 @@
+//! The machine for one frame: what it runs on, and what it offers to built-ins and the engine.
+
+use std::cell::Cell;
+use std::sync::atomic::{AtomicBool, Ordering};
+
+use super::calls::Frame;
+use super::control::{Handler, With};
+use super::fault::Reason;
+use super::probes::Tracing;
+use super::{Builtins, Fault, Heap, Host, InstanceSlot, Key, Marker, Program, Result, StructId, Value};
+use crate::base::{Limit, Limits};
+use crate::gml::library::Library;
+use crate::profile::Profile;
+use crate::trace::{Interest, Recorder, Tracer};
+
+/// Every register number fits a window of this size, so the interpreter needs no bounds checks.
+pub(super) const WINDOW: usize = 1 << 16;
+const REGISTERS_PER_CALL: usize = 64;
+/// How many steps pass between two looks at the limits and the cancel flag.
+const POLL_INTERVAL: i64 = 10_000;
+/// Handling this many bytes counts as one step, so that an endless loop of heavy calls ends as soon as a light one.
+const BYTES_PER_STEP: usize = 128;
+const NO_KEY: Key = Key(u32::MAX);
+
+thread_local! {
+    /// Zeroed registers, kept from one frame to the next.
+    static SPARE_STACK: Cell<Vec<u64>> = const { Cell::new(Vec::new()) };
+}
+
+/// What a `Vm` works on.
+pub struct Setup<'a, 't, H: Host> {
+    pub program: &'a Program,
+    pub builtins: &'a Builtins<H>,
+    pub profile: &'a Profile,
+    pub limits: &'a Limits,
+    pub heap: &'a mut Heap,
+    pub library: &'a mut Library,
+    pub host: &'a mut H,
+    pub log: &'a mut dyn FnMut(&str),
+    pub tracer: Option<&'a mut (dyn Tracer + 't)>,
+    pub cancel: &'a AtomicBool,
+}
+
+/// The collector runs only while script code does. A value that Rust code holds across a call
+/// into script code, and that nothing else refers to, must be passed to `keep`.
+pub struct Vm<'a, H: Host> {
+    pub program: &'a Program,
+    pub builtins: &'a Builtins<H>,
+    pub profile: &'a Profile,
+    pub limits: &'a Limits,
+    pub heap: &'a mut Heap,
+    pub library: &'a mut Library,
+    pub host: &'a mut H,
+    pub(super) log: &'a mut dyn FnMut(&str),
+    pub(super) recorder: Option<Recorder<'a>>,
+    /// Whether the tracer wants everything.
+    pub(super) traced: bool,
+    /// The one variable whose writes the tracer wants otherwise.
+    pub(super) watched: Key,
+    pub(super) tracing: Tracing,
+    pub(super) this: StructId,
+    pub(super) other: StructId,
+    pub(super) stack: &'a [Cell<u64>],
+    /// No register from here on has been used.
+    pub(super) stack_used: usize,
+    pub(super) frames: Vec<Frame<'a>>,
+    /// `self` and `other` of the code that each nested event interrupted, with the frame count then.
+    pub(super) event_callers: Vec<(usize, [StructId; 2])>,
+    /// How many built-ins are calling built-ins; those have no frames to count.
+    pub(super) native_depth: usize,
+    pub(super) withs: Vec<With>,
+    pub(super) members: Vec<StructId>,
+    pub(super) handlers: Vec<Handler>,
+    pub(super) kept: Vec<Value>,
+    /// Steps left until the next poll.
+    pub(super) fuel: i64,
+    steps_at_next_poll: u64,
+    cancel: &'a AtomicBool,
+}
+
+impl<H: Host> Setup<'_, '_, H> {
+    pub fn run<T>(self, body: impl FnOnce(&mut Vm<'_, H>) -> T) -> T {
+        let mut registers = SPARE_STACK.take();
+        let size = self.limits.call_depth.clamp(1 << 10, 1 << 21) * REGISTERS_PER_CALL + WINDOW;
+        if registers.len() != size {
+            registers = vec![0; size];
+        }
+        let recorder = self.tracer.map(|tracer| Recorder::new(tracer));
+        let interest = recorder.as_ref().map(Recorder::interest);
+        let watched = if let Some(Interest::WritesTo(name)) = interest { self.heap.find_key(&name) } else { None };
+        let mut vm = Vm {
+            program: self.program,
+            builtins: self.builtins,
+            profile: self.profile,
+            limits: self.limits,
+            heap: self.heap,
+            library: self.library,
+            host: self.host,
+            log: self.log,
+            recorder,
+            traced: interest == Some(Interest::Everything),
+            watched: watched.unwrap_or(NO_KEY),
+            tracing: Tracing::default(),
+            this: Heap::GLOBAL,
+            other: Heap::GLOBAL,
+            stack: Cell::from_mut(&mut registers[..]).as_slice_of_cells(),
+            stack_used: 0,
+            frames: Vec::new(),
+            event_callers: Vec::new(),
+            native_depth: 0,
+            withs: Vec::new(),
+            members: Vec::new(),
+            handlers: Vec::new(),
+            kept: Vec::new(),
+            fuel: 0,
+            steps_at_next_poll: 0,
+            cancel: self.cancel,
+        };
+        let result = body(&mut vm);
+        let used = vm.stack_used;
+        drop(vm);
+        // A stale register keeps garbage alive, and a frame must not depend on what ran before it.
+        registers[..used].fill(0);
+        SPARE_STACK.set(registers);
+        result
+    }
+}
+
+impl<H: Host> Vm<'_, H> {
+    #[inline]
+    pub fn this(&self) -> StructId {
+        self.this
+    }
+
+    #[inline]
+    pub fn other(&self) -> StructId {
+        self.other
+    }
+
+    /// `self`, for a function that needs it to be an instance.
+    #[inline]
+    pub fn this_instance(&self) -> Result<InstanceSlot> {
+        self.heap.instance_slot(self.this).ok_or_else(|| Fault::error("`self` is not an instance here"))
+    }
+
+    /// Protects a value from the collector until the running built-in returns or, outside one, the frame ends.
+    pub fn keep(&mut self, value: impl Into<Value>) -> Value {
+        let value = value.into();
+        self.kept.push(value);
+        value
+    }
+
+    /// The steps that this frame has taken.
+    pub fn steps(&self) -> u64 {
+        self.steps_at_next_poll.saturating_add_signed(self.fuel.saturating_neg())
+    }
+
+    /// Counts work towards the step limit, and notices a cancellation.
+    #[inline(always)]
+    pub fn spend(&mut self, steps: usize) -> Result<()> {
+        self.fuel -= steps.min(u32::MAX as usize) as i64;
+        if self.fuel < 0 { self.poll() } else { Ok(()) }
+    }
+
+    /// `spend` for a built-in that walks over so many bytes.
+    #[inline]
+    pub fn spend_bytes(&mut self, bytes: usize) -> Result<()> {
+        self.spend(bytes / BYTES_PER_STEP)
+    }
+
+    #[cold]
+    #[inline(never)]
+    pub(super) fn poll(&mut self) -> Result<()> {
+        let steps = self.steps();
+        self.limits.check(Limit::Steps, steps as usize)?;
+        if self.cancel.load(Ordering::Relaxed) {
+            return Err(Fault::new(Reason::Cancelled, "interrupted".into()));
+        }
+        if let Some(recorder) = &self.recorder {
+            self.limits.check(Limit::TraceRecords, recorder.count() as usize)?;
+        }
+        self.fuel = (self.limits.steps as u64 - steps).min(POLL_INTERVAL as u64) as i64;
+        self.steps_at_next_poll = steps + self.fuel as u64;
+        Ok(())
+    }
+
+    /// For the engine to call where it holds no loose values, since it allocates with no script running too.
+    #[inline(always)]
+    pub fn collect_if_due(&mut self) -> Result<()> {
+        if self.heap.allowance < 0 { self.collect(|_, _| {}) } else { Ok(()) }
+    }
+
+    /// Collects garbage now. `inspect` may ask what is reachable, before anything is freed.
+    #[cold]
+    #[inline(never)]
+    pub fn collect(&mut self, inspect: impl FnOnce(&mut Library, &mut Marker<'_>)) -> Result<()> {
+        let top = self.stack_top();
+        let reached = self.heap.reach(|marker| {
+            self.stack[..top].iter().for_each(|register| marker.mark(Value(register.get())));
+            self.kept.iter().for_each(|&value| marker.mark(value));
+            let callers = self.frames.iter().flat_map(|frame| [frame.outer_this, frame.outer_other]);
+            let withs = self.withs.iter().flat_map(|with| [with.outer_this, with.outer_other]);
+            let events = self.event_callers.iter().flat_map(|caller| caller.1);
+            let selves = [self.this, self.other].into_iter().chain(callers).chain(withs).chain(events);
+            selves.chain(self.members.iter().copied()).for_each(|id| marker.mark(id));
+            self.library.mark(marker);
+            self.host.mark(marker);
+            inspect(self.library, marker);
+        });
+        let live = reached.bytes;
+        self.heap.sweep(reached, self.limits.heap_bytes);
+        self.limits.check(Limit::HeapBytes, live)?;
+        self.spend_bytes(live.max(self.heap.allowance as usize))
+    }
+}
