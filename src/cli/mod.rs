@@ -1,6 +1,119 @@
 //! Arguments and printing.
 
+mod arguments;
+mod lessons;
+mod output;
+mod run;
+mod test;
+mod trace;
+
+use std::io::{self, BufWriter, IsTerminal, Write};
+use std::path::PathBuf;
+use std::process::ExitCode;
+
+use clap::{Parser, Subcommand};
+
+use crate::base::Diagnostic;
+use crate::playback::Stop;
+use arguments::{GameArgs, OptionArgs, ReportFormat};
+
+const AFTER_HELP: &str = "\
+Exit status:
+  0  fine
+  1  a runtime error, or findings, differences or failed tests
+  2  the input or the call was refused
+
+Examples:
+  tickscope                                   open the first lesson
+  tickscope path/to/game                      open a GameMaker project
+  tickscope run scene.json --print a3.n       run it, then print a value
+  tickscope trace lesson:with-space --var n   every read and write of n
+  tickscope why lesson:with-space a1.n --frame 2";
+
+/// Shows what a game's scripts did, in which order, and why.
+///
+/// With no command, opens the window, paused after frame 0.
+#[derive(Parser)]
+#[command(name = "tickscope", version, args_conflicts_with_subcommands = true, after_help = AFTER_HELP)]
+struct CommandLine {
+    #[command(subcommand)]
+    command: Option<Command>,
+    #[command(flatten)]
+    window: WindowArgs,
+}
+
+#[derive(clap::Args)]
+struct WindowArgs {
+    #[arg(help = arguments::PATH_HELP)]
+    path: Option<PathBuf>,
+    #[command(flatten)]
+    options: OptionArgs,
+}
+
+#[derive(Subcommand)]
+enum Command {
+    /// Run a game or a script and print its log
+    Run(run::Args),
+    /// Print everything that happened, frame by frame
+    Trace(trace::Args),
+    /// Check scenes against their `expect`, and scripts against their `.out`
+    Test(test::Args),
+    /// List the built-in lessons
+    Lessons,
+}
+
+/// How a command that did its work came out.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+enum Verdict {
+    Fine,
+    /// A runtime error, findings, differences or failed tests.
+    Faulty,
+}
+
+impl Verdict {
+    fn faulty_if(faulty: bool) -> Verdict {
+        if faulty { Verdict::Faulty } else { Verdict::Fine }
+    }
+}
+
+/// Why a command could not do its work.
+#[derive(Debug, thiserror::Error)]
+enum Failure {
+    #[error(transparent)]
+    Refused(#[from] Diagnostic),
+    #[error("error: cannot write the output: {0}")]
+    Output(#[from] io::Error),
+    #[error("error: {0}")]
+    Stopped(#[from] Stop),
+}
+
+type Result<T> = std::result::Result<T, Failure>;
+
 /// Runs the `tickscope` command with the process's arguments.
-pub fn run_command_line() -> std::process::ExitCode {
-    std::process::ExitCode::from(2)
+pub fn run_command_line() -> ExitCode {
+    let CommandLine { command, window } = CommandLine::parse();
+    // A terminal gets each line at once.
+    let mut out = BufWriter::with_capacity(if io::stdout().is_terminal() { 0 } else { 1 << 16 }, io::stdout());
+    let result = match command {
+        None => open_window(window),
+        Some(Command::Run(args)) => run::run(args, &mut out),
+        Some(Command::Trace(args)) => trace::run(args, &mut out),
+        Some(Command::Test(args)) => test::run(args, &mut out),
+        Some(Command::Lessons) => lessons::run(&mut out),
+    };
+    let flushed = out.flush();
+    match result.and_then(|verdict| Ok(flushed.map(|()| verdict)?)) {
+        Ok(Verdict::Fine) => ExitCode::SUCCESS,
+        Ok(Verdict::Faulty) => ExitCode::from(1),
+        Err(Failure::Output(error)) if error.kind() == io::ErrorKind::BrokenPipe => ExitCode::SUCCESS,
+        Err(failure) => {
+            output::tell(&failure);
+            ExitCode::from(2)
+        }
+    }
+}
+
+fn open_window(_: WindowArgs) -> Result<Verdict> {
+    let help = "build it with the `gui` feature, which is on by default; `tickscope --help` lists what works without";
+    Err(Diagnostic::error("this build of tickscope has no window").with_help(help.to_owned()).into())
 }

@@ -1,6 +1,8 @@
 //! The lines that a run has printed, by frame.
 
 use std::collections::VecDeque;
+use std::io::{self, IsTerminal, Write};
+use std::sync::LazyLock;
 
 const KEPT_BYTES: usize = 32 << 20;
 const KEPT_CHARACTERS_OF_A_LINE: usize = 10_000;
@@ -70,5 +72,43 @@ impl Log {
     pub(super) fn clear_from(&mut self, frame: u32) {
         let kept = self.count_before(frame);
         self.bytes -= self.lines.drain(kept..).map(|line| line.bytes()).sum::<usize>();
+    }
+}
+
+/// Writes a script's line to `stdout`: exactly as it is into a file or a pipe, and with its control codes escaped
+/// on a terminal.
+pub fn print_log_line(stdout: &mut dyn Write, line: &str) -> io::Result<()> {
+    static IS_TERMINAL: LazyLock<bool> = LazyLock::new(|| io::stdout().is_terminal());
+    if *IS_TERMINAL { writeln!(stdout, "{}", without_control_codes(line)) } else { writeln!(stdout, "{line}") }
+}
+
+fn without_control_codes(text: &str) -> String {
+    let mut safe = String::with_capacity(text.len());
+    for character in text.chars() {
+        if character.is_control() && !matches!(character, '\n' | '\t') {
+            safe.extend(character.escape_default());
+        } else {
+            safe.push(character);
+        }
+    }
+    safe
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_terminal_gets_line_ends_and_tabs_but_no_other_control_codes() {
+        assert_eq!(without_control_codes("a\tb\n\u{1b}[2J\r\u{9b}中"), "a\tb\n\\u{1b}[2J\\r\\u{9b}中");
+    }
+
+    #[test]
+    fn old_lines_are_counted_once_the_log_is_full() {
+        let (mut log, long) = (Log::default(), "x".repeat(KEPT_CHARACTERS_OF_A_LINE * 2));
+        (0..4000).flat_map(|frame| [frame, frame]).for_each(|frame| log.push(frame, 0, &long));
+        assert_eq!(log.dropped() + log.lines().len(), 4000);
+        assert!(log.dropped() > 0 && log.bytes <= KEPT_BYTES);
+        assert_eq!(log.lines().back().map(|line| line.text.chars().count()), Some(KEPT_CHARACTERS_OF_A_LINE + 1));
     }
 }

@@ -3,10 +3,20 @@
 mod control;
 mod inputs;
 mod keyframes;
+mod lessons;
 mod log;
+mod options;
+mod player;
+mod recording;
+mod subject;
 mod timeline;
 
 pub use control::Control;
 pub use inputs::Inputs;
-pub use log::{Log, LogLine};
+pub use lessons::{BuiltInLesson, LESSONS};
+pub use log::{Log, LogLine, print_log_line};
+pub use options::{Click, Options};
+pub use player::Player;
+pub use recording::RECORDING_EXTENSION;
+pub use subject::{Origin, Program, Subject, has_extension};
 pub use timeline::{Budget, End, Replay, Rerun, Stop, Timeline};

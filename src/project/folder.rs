@@ -57,6 +57,12 @@ pub(super) fn read_file(path: &Path, shown: &Path, limits: &Limits) -> Result<Ve
     fs::read(path).map_err(|error| cannot_read(shown, &error))
 }
 
+/// Reads a UTF-8 file that the user named, without its byte order mark.
+pub fn read_text(path: &Path, limits: &Limits) -> Result<String, Diagnostic> {
+    let text = String::from_utf8(read_file(path, path, limits)?);
+    Ok(text.map_err(|_| cannot_read(path, &"it is not UTF-8 text"))?.trim_start_matches('\u{feff}').to_owned())
+}
+
 pub(super) fn cannot_read(path: &Path, cause: &dyn std::fmt::Display) -> Diagnostic {
     Diagnostic::error(format!("cannot read this file: {cause}")).in_file(path.display())
 }

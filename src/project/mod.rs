@@ -7,7 +7,8 @@ mod scene;
 
 use std::path::Path;
 
-pub use folder::Folder;
+pub use folder::{Folder, read_text};
+pub use json::parse as parse_json;
 pub use model::*;
 pub use scene::*;
 

@@ -2,6 +2,9 @@
 
 mod datum;
 mod event;
+mod export;
+mod failure;
+mod filter;
 mod frame;
 mod input;
 mod loops;
@@ -14,6 +17,8 @@ mod words;
 
 pub use datum::*;
 pub use event::*;
+pub use export::*;
+pub use filter::*;
 pub use frame::*;
 pub use input::*;
 pub use loops::*;

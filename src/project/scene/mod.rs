@@ -12,7 +12,7 @@ use indexmap::IndexMap;
 use serde::{Deserialize, Serialize};
 
 use super::Project;
-use super::folder::{cannot_read, read_file};
+use super::folder::read_text;
 use super::json::{self, JsonPath};
 use crate::base::{Diagnostic, Limits};
 use crate::profile::Runtime;
@@ -159,8 +159,7 @@ pub struct Expect {
 
 impl Scene {
     pub fn read(path: &Path, limits: &Limits) -> Result<Scene, Diagnostic> {
-        let text = String::from_utf8(read_file(path, path, limits)?);
-        Scene::parse(&text.map_err(|_| cannot_read(path, &"it is not UTF-8 text"))?, path)
+        Scene::parse(&read_text(path, limits)?, path)
     }
 
     /// Refuses every mistake but those in its GML, which are the compiler's to find.

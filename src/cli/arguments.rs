@@ -1,0 +1,175 @@
+//! The arguments that commands share.
+
+use std::path::{Path, PathBuf};
+
+use clap::{Arg, ArgMatches, Args, Command, FromArgMatches, ValueEnum};
+
+use super::output;
+use crate::base::{Diagnostic, Limit, Limits, did_you_mean};
+use crate::playback::{Click, Options, Origin, Player, Subject, Timeline};
+use crate::profile::Runtime;
+use crate::project::KeyPress;
+use crate::trace::{Key, Machine};
+
+pub const PATH_HELP: &str = "A scene (.json), a script (.gd), a project (.yyp, .project.gmx) or its folder, \
+    a recording (.tickscope), or lesson:ID";
+const RUN_HEADING: &str = "How to run";
+const LIMITS_HEADING: &str = "Limits";
+
+#[derive(Clone, Copy, PartialEq, Eq, ValueEnum)]
+pub enum ReportFormat {
+    Text,
+    Json,
+}
+
+#[derive(Args)]
+pub struct GameArgs {
+    #[arg(help = PATH_HELP)]
+    pub path: PathBuf,
+    /// The last frame to run; 0 is the room's start [default: the scene's expect.frames, else 60]
+    #[arg(long, value_name = "N", help_heading = RUN_HEADING)]
+    pub frames: Option<u32>,
+    #[command(flatten)]
+    pub options: OptionArgs,
+}
+
+#[derive(Args)]
+pub struct OptionArgs {
+    /// Whose ordering rules apply: studio1, modern or html5 [default: the scene's or the project's]
+    #[arg(long, value_name = "R", value_parser = runtime, help_heading = RUN_HEADING)]
+    runtime: Option<Runtime>,
+    /// The random generator's first seed [default: 0]
+    #[arg(long, value_name = "S", value_parser = seed, allow_negative_numbers = true, help_heading = RUN_HEADING)]
+    seed: Option<u32>,
+    /// The room to start in
+    #[arg(long, value_name = "NAME", help_heading = RUN_HEADING)]
+    room: Option<String>,
+    /// Press a key at a frame's start, and hold it for HOLD frames: space@1, left@10+30
+    #[arg(long, value_name = "KEY@FRAME[+HOLD]", value_parser = press, help_heading = RUN_HEADING)]
+    press: Vec<KeyPress>,
+    /// Click the left button at a point of the room: 320,240@5
+    #[arg(long, value_name = "X,Y@FRAME", value_parser = click, allow_hyphen_values = true, help_heading = RUN_HEADING)]
+    click: Vec<Click>,
+    /// For a script, the function to call [default: _ready]
+    #[arg(long, value_name = "NAME", help_heading = RUN_HEADING)]
+    entry: Option<String>,
+    /// For a recording, the scene, script or project to play it on
+    #[arg(long, value_name = "PATH", help_heading = RUN_HEADING)]
+    code: Option<PathBuf>,
+    /// Megabytes of keyframes to keep for going back in time
+    #[arg(long, value_name = "N", default_value_t = Options::default().keyframe_bytes >> 20)]
+    #[arg(help_heading = LIMITS_HEADING, hide_short_help = true)]
+    keyframe_mb: usize,
+    #[command(flatten)]
+    limits: LimitArgs,
+}
+
+impl GameArgs {
+    pub fn open(&self) -> Result<Subject, Diagnostic> {
+        self.options.open(&self.path)
+    }
+
+    /// The last frame to run.
+    pub fn frames(&self, subject: &Subject) -> u32 {
+        self.frames.unwrap_or_else(|| subject.default_last_frame())
+    }
+}
+
+impl OptionArgs {
+    pub fn options(&self) -> Options {
+        Options {
+            runtime: self.runtime,
+            seed: self.seed,
+            room: self.room.clone(),
+            entry: self.entry.clone(),
+            code: self.code.clone(),
+            presses: self.press.clone(),
+            clicks: self.click.clone(),
+            limits: self.limits.0,
+            keyframe_bytes: self.keyframe_mb.saturating_mul(1 << 20),
+        }
+    }
+
+    pub fn open(&self, path: &Path) -> Result<Subject, Diagnostic> {
+        let progress = output::Progress::start("reading resource");
+        Subject::open(Origin::of(path)?, self.options(), &mut |done, total| progress.report(done, total))
+    }
+}
+
+/// Compiles, and tells the user what is wrong with the code or not modelled.
+fn machine(subject: &Subject) -> Result<Box<dyn Machine>, Diagnostic> {
+    let machine = subject.machine()?;
+    output::tell_some(subject.warnings());
+    Ok(machine)
+}
+
+pub fn player(subject: &Subject) -> Result<Player, Diagnostic> {
+    Ok(Player::new(machine(subject)?, subject.inputs()))
+}
+
+pub fn timeline(subject: &Subject) -> Result<Timeline, Diagnostic> {
+    Ok(Timeline::new(machine(subject)?, subject.inputs(), subject.options.budget()))
+}
+
+/// One `--max-*` flag for each limit.
+struct LimitArgs(Limits);
+
+impl Args for LimitArgs {
+    fn augment_args(command: Command) -> Command {
+        command.args(Limit::ALL.iter().map(|&limit| {
+            let help = format!("The most {} [default: {}]", limit.what(), Limits::default().get(limit));
+            let flag =
+                Arg::new(limit.flag()).long(limit.flag()).value_name("N").value_parser(clap::value_parser!(usize));
+            flag.help(help).help_heading(LIMITS_HEADING).hide_short_help(true)
+        }))
+    }
+
+    fn augment_args_for_update(command: Command) -> Command {
+        Self::augment_args(command)
+    }
+}
+
+impl FromArgMatches for LimitArgs {
+    fn from_arg_matches(matches: &ArgMatches) -> Result<Self, clap::Error> {
+        let mut limits = Self(Limits::default());
+        limits.update_from_arg_matches(matches)?;
+        Ok(limits)
+    }
+
+    fn update_from_arg_matches(&mut self, matches: &ArgMatches) -> Result<(), clap::Error> {
+        for &limit in Limit::ALL {
+            matches.get_one(limit.flag()).into_iter().for_each(|&value| self.0.set(limit, value));
+        }
+        Ok(())
+    }
+}
+
+pub fn runtime(text: &str) -> Result<Runtime, String> {
+    let names = Runtime::ALL.map(Runtime::name);
+    let help = || did_you_mean(text, names).unwrap_or_else(|| format!("the runtimes are {}", names.join(", ")));
+    Runtime::from_name(text).ok_or_else(help)
+}
+
+/// GameMaker's seed has 32 bits, and `random_get_seed` may show it with a sign.
+fn seed(text: &str) -> Result<u32, &'static str> {
+    text.parse().or_else(|_| text.parse().map(i32::cast_unsigned)).map_err(|_| "a seed is a whole number of 32 bits")
+}
+
+fn press(text: &str) -> Result<KeyPress, String> {
+    let form = || "write it like space@1, or left@10+30 to hold it for 30 frames".to_owned();
+    let (key, time) = text.rsplit_once('@').ok_or_else(form)?;
+    let (frame, hold) = time.split_once('+').unwrap_or((time, "1"));
+    let key =
+        Key::parse(key).map_err(|error| format!("{}; {}", error.message, error.help.as_deref().unwrap_or_default()))?;
+    let hold = hold.trim().parse().ok().filter(|&hold| hold > 0).ok_or_else(form)?;
+    Ok(KeyPress { frame: frame.trim().parse().map_err(|_| form())?, key, hold })
+}
+
+fn click(text: &str) -> Result<Click, &'static str> {
+    let coordinate = |text: &str| text.trim().parse().ok().filter(|number: &f64| number.is_finite());
+    let parsed = text.split_once('@').and_then(|(point, frame)| {
+        let (x, y) = point.split_once(',')?;
+        Some(Click { x: coordinate(x)?, y: coordinate(y)?, frame: frame.trim().parse().ok()? })
+    });
+    parsed.ok_or("write it like 320,240@5")
+}

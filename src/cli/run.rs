@@ -1,0 +1,51 @@
+//! `tickscope run`: the log, then the values asked for.
+
+use std::io::Write;
+use std::path::PathBuf;
+
+use super::{GameArgs, Result, Verdict, arguments, output};
+use crate::base::Diagnostic;
+use crate::playback::{RECORDING_EXTENSION, has_extension, print_log_line};
+
+#[derive(clap::Args)]
+pub struct Args {
+    /// After the last frame, print string(EXPR): a3.n, global.score, "instance_number(obj_A)"
+    #[arg(long, value_name = "EXPR", allow_hyphen_values = true)]
+    print: Vec<String>,
+    /// Save the run as a recording, which opens like a scene
+    #[arg(long, value_name = "FILE.tickscope")]
+    record: Option<PathBuf>,
+    #[command(flatten)]
+    game: GameArgs,
+}
+
+pub fn run(args: Args, out: &mut dyn Write) -> Result<Verdict> {
+    if let Some(file) = args.record.as_ref().filter(|file| !has_extension(file, RECORDING_EXTENSION)) {
+        let message = format!("a recording's name must end in `.{RECORDING_EXTENSION}`");
+        return Err(Diagnostic::error(message).in_file(file.display()).into());
+    }
+    let subject = args.game.open()?;
+    let mut player = arguments::player(&subject)?;
+    let mut written = Ok(());
+    player.run_to(args.game.frames(&subject), &mut |line| {
+        written = print_log_line(out, line);
+        written.is_ok()
+    });
+    if let Some(file) = &args.record {
+        subject.save_recording(file, &player.inputs, player.frames_run().saturating_sub(1))?;
+    }
+    written?;
+    let failed = output::tell_errors(&player, out)?;
+    for expression in &args.print {
+        match player.machine().evaluate(expression, None) {
+            Ok((_, text)) => print_log_line(out, &text)?,
+            // The run's own error is the cause, and sets the exit status.
+            Err(error) if failed => {
+                output::tell(&error);
+                break;
+            }
+            Err(error) => return Err(error.into()),
+        }
+    }
+    Ok(Verdict::faulty_if(failed))
+}

@@ -1,0 +1,171 @@
+//! `tickscope test`: scenes against their `expect`, and scripts against the `.out` beside them.
+
+use std::io::Write;
+use std::path::{Path, PathBuf};
+
+use serde::de::IgnoredAny;
+use walkdir::WalkDir;
+
+use super::{OptionArgs, Result, Verdict, output};
+use crate::base::{Diagnostic, Limits, clip};
+use crate::playback::{Player, Subject, has_extension};
+use crate::project::{self, Expect};
+use crate::trace::RuntimeError;
+
+const SHOWN_CHARACTERS: usize = 200;
+
+#[derive(clap::Args)]
+pub struct Args {
+    /// Scenes, scripts, or folders to search for them
+    #[arg(required = true, value_name = "PATH")]
+    paths: Vec<PathBuf>,
+    /// The last frame to run, in place of each scene's expect.frames
+    #[arg(long, value_name = "N")]
+    frames: Option<u32>,
+    #[command(flatten)]
+    options: OptionArgs,
+}
+
+pub fn run(args: Args, out: &mut dyn Write) -> Result<Verdict> {
+    let files = find(&args.paths, &args.options.options().limits)?;
+    let mut failed = 0;
+    for file in &files {
+        let problems = args.problems(file).unwrap_or_else(|refusal| vec![refusal.to_string()]);
+        let label = if problems.is_empty() { "ok  " } else { "FAIL" };
+        writeln!(out, "{label} {}", clip(&file.to_string_lossy(), usize::MAX))?;
+        problems.iter().flat_map(|problem| problem.lines()).try_for_each(|line| writeln!(out, "     {line}"))?;
+        failed += usize::from(!problems.is_empty());
+    }
+    if files.is_empty() {
+        let help = "a test is a scene with `expect`, or a `.gd` with a `.out` beside it".to_owned();
+        output::tell(&Diagnostic::error("found no tests").with_help(help));
+        return Ok(Verdict::Faulty);
+    }
+    writeln!(out, "{} passed, {failed} failed", files.len() - failed)?;
+    Ok(Verdict::faulty_if(failed > 0))
+}
+
+fn find(paths: &[PathBuf], limits: &Limits) -> Result<Vec<PathBuf>> {
+    let mut files = Vec::new();
+    for entry in paths.iter().flat_map(|path| WalkDir::new(path).sort_by_file_name()) {
+        let entry = entry.map_err(|error| Diagnostic::error(format!("cannot search for tests: {error}")))?;
+        if entry.path().is_file() && is_test(entry.path(), entry.depth() == 0, limits) {
+            files.push(entry.into_path());
+        }
+    }
+    Ok(files)
+}
+
+/// A scene that is broken must fail, not pass for some other kind of JSON.
+fn is_test(file: &Path, is_named: bool, limits: &Limits) -> bool {
+    #[derive(serde::Deserialize)]
+    struct Keys {
+        expect: Option<IgnoredAny>,
+        objects: Option<IgnoredAny>,
+        instances: Option<IgnoredAny>,
+    }
+    if !has_extension(file, "json") {
+        return has_extension(file, "gd") && file.with_extension("out").is_file();
+    }
+    let Ok(text) = project::read_text(file, limits) else { return is_named };
+    match project::parse_json(&text, file) {
+        Ok(Keys { expect, objects, instances }) => expect.is_some() && (objects.is_some() || instances.is_some()),
+        Err(_) => is_named || text.contains("\"expect\"") || text.contains("\"instances\""),
+    }
+}
+
+impl Args {
+    fn problems(&self, file: &Path) -> Result<Vec<String>> {
+        let subject = self.options.open(file)?;
+        match subject.scene().and_then(|scene| scene.expect.as_ref()) {
+            Some(expect) => scene_problems(&subject, expect, self.frames.unwrap_or(subject.default_last_frame())),
+            None => {
+                script_problems(&subject, &project::read_text(&file.with_extension("out"), &subject.options.limits)?)
+            }
+        }
+    }
+}
+
+/// A runtime error counts as a last line, `error: MESSAGE`.
+fn script_problems(subject: &Subject, expected: &str) -> Result<Vec<String>> {
+    let (mut player, mut lines) = (subject.player()?, Comparison::new(expected.lines()));
+    player.run_to(0, &mut |line| lines.push(line));
+    for error in player.errors() {
+        lines.push(&format!("error: {}", error.message));
+    }
+    let Some(difference) = lines.finish() else { return Ok(Vec::new()) };
+    Ok([difference].into_iter().chain(player.errors().last().map(|error| report(&player, error))).collect())
+}
+
+fn scene_problems(subject: &Subject, expect: &Expect, last_frame: u32) -> Result<Vec<String>> {
+    let mut player = subject.player()?;
+    let mut lines = expect.log.as_ref().map(|log| Comparison::new(log.iter().flat_map(|line| line.split('\n'))));
+    player.run_to(last_frame, &mut |line| lines.as_mut().is_none_or(|lines| lines.push(line)));
+    let mut problems = Vec::from_iter(ending_problem(&player, expect));
+    problems.extend(lines.and_then(Comparison::finish));
+    for (expression, expected) in &expect.values {
+        match player.machine().evaluate(expression, None) {
+            Ok((_, text)) if text == *expected => {}
+            Ok((_, text)) => problems.push(mismatch(&clip(expression, SHOWN_CHARACTERS), Some(&text), Some(expected))),
+            Err(error) => problems.push(error.to_string()),
+        }
+    }
+    Ok(problems)
+}
+
+fn ending_problem(player: &Player, expect: &Expect) -> Option<String> {
+    match (player.errors().last(), &expect.error) {
+        (Some(error), Some(text)) if error.message.contains(text) => None,
+        (Some(error), Some(text)) => {
+            Some(format!("expected an error with {}, got\n{}", quoted(text), report(player, error)))
+        }
+        (Some(error), None) => expect.findings.is_none().then(|| report(player, error)),
+        (None, Some(text)) => Some(format!("expected an error with {}, got none", quoted(text))),
+        (None, None) => None,
+    }
+}
+
+fn report(player: &Player, error: &RuntimeError) -> String {
+    error.report(player.machine().legend(), player.frames_run().saturating_sub(1))
+}
+
+/// Compares lines as they are printed, so that a runaway log is not kept.
+struct Comparison<I> {
+    expected: I,
+    count: usize,
+    difference: Option<String>,
+}
+
+impl<'a, I: Iterator<Item = &'a str>> Comparison<I> {
+    fn new(expected: I) -> Self {
+        Self { expected, count: 0, difference: None }
+    }
+
+    /// Always true: the run goes on, to show its other faults.
+    fn push(&mut self, text: &str) -> bool {
+        text.split('\n').for_each(|line| self.compare(Some(line)));
+        true
+    }
+
+    fn finish(mut self) -> Option<String> {
+        self.compare(None);
+        self.difference
+    }
+
+    fn compare(&mut self, line: Option<&str>) {
+        let expected = self.expected.next();
+        self.count += 1;
+        if line != expected && self.difference.is_none() {
+            self.difference = Some(mismatch(&format!("log line {}", self.count), line, expected));
+        }
+    }
+}
+
+fn mismatch(what: &str, got: Option<&str>, expected: Option<&str>) -> String {
+    let show = |text: Option<&str>| text.map_or_else(|| "no more lines".to_owned(), quoted);
+    format!("{what}: expected {}, got {}", show(expected), show(got))
+}
+
+fn quoted(text: &str) -> String {
+    format!("\"{}\"", clip(text, SHOWN_CHARACTERS))
+}

@@ -1,0 +1,97 @@
+//! `tickscope trace`: streams the records of a range of frames.
+
+use std::io::Write;
+
+use clap::ValueEnum;
+
+use super::{GameArgs, Result, Verdict, arguments, output};
+use crate::base::{Diagnostic, Limit};
+use crate::trace::{Export, ExportFormat, Filter, Halt, Legend, Record, Tracer};
+
+#[derive(clap::Args)]
+pub struct Args {
+    /// The first frame to print
+    #[arg(long, value_name = "F", default_value_t = 0)]
+    from: u32,
+    /// Only what this instance did, and what was done to it: a name or an id
+    #[arg(long, value_name = "I")]
+    instance: Option<String>,
+    /// Only the reads and writes of this variable: n, a3.n, global.score
+    #[arg(long, value_name = "V")]
+    var: Option<String>,
+    /// Only what instances of this object or its children did
+    #[arg(long, value_name = "NAME")]
+    object: Option<String>,
+    /// Only what happened in this event: step, alarm_0, collision:obj_B
+    #[arg(long, value_name = "NAME")]
+    event: Option<String>,
+    #[arg(long, value_enum, ignore_case = true, default_value = "text")]
+    /// How to write it
+    format: Format,
+    #[command(flatten)]
+    game: GameArgs,
+}
+
+#[derive(Clone, Copy, ValueEnum)]
+enum Format {
+    /// An indented outline
+    Text,
+    /// One JSON object a line
+    Jsonl,
+    /// A JSON file for ui.perfetto.dev
+    Perfetto,
+}
+
+impl Args {
+    fn filter(&self, legend: &Legend) -> std::result::Result<Filter, Diagnostic> {
+        Ok(Filter {
+            instance: self.instance.as_deref().map(|text| legend.parse_instance(text)).transpose()?,
+            object: self.object.as_deref().map(|text| legend.parse_object(text)).transpose()?,
+            event: self.event.as_deref().map(|text| legend.parse_event(text)).transpose()?,
+            variable: self.var.clone(),
+        })
+    }
+
+    fn format(&self) -> ExportFormat {
+        match self.format {
+            Format::Text => ExportFormat::Text,
+            Format::Jsonl => ExportFormat::Jsonl,
+            Format::Perfetto => ExportFormat::Perfetto,
+        }
+    }
+}
+
+pub fn run(args: Args, out: &mut dyn Write) -> Result<Verdict> {
+    let subject = args.game.open()?;
+    let last = args.game.frames.unwrap_or_else(|| subject.default_last_frame().max(args.from));
+    if last < args.from {
+        return Err(Diagnostic::error(format!("`--from {}` is after the last frame, {last}", args.from)).into());
+    }
+    let mut player = arguments::player(&subject)?;
+    let (legend, limits) = (player.machine().legend().clone(), subject.options.limits);
+    let mut export = Export::new(args.format(), args.filter(&legend)?, &legend, out);
+    if let Some(frame) = args.from.checked_sub(1) {
+        player.run_to(frame, &mut |_| true);
+    }
+    let (was_running, mut within_limit) = (player.is_running(), Ok(()));
+    while player.is_running() && player.frames_run() <= last {
+        export.start_frame(player.frames_run())?;
+        let mut tracer = |record: Record| {
+            within_limit = limits.check(Limit::TraceRecords, record.seq.0 as usize + 1);
+            if within_limit.is_ok() { export.record(record) } else { Err(Halt) }
+        };
+        player.step(Some(&mut tracer), &mut |_| true);
+        export.end_frame()?;
+    }
+    let (is_empty, frame) = (export.is_empty(), player.frames_run().saturating_sub(1));
+    export.finish()?;
+    let failed = output::tell_errors(&player, out)?;
+    if let Err(exceeded) = within_limit {
+        output::tell(&Diagnostic::error(format!("frame {frame} is {exceeded}")));
+    } else if !was_running {
+        output::tell(&Diagnostic::warning(format!("the run ended in frame {frame}, before frame {}", args.from)));
+    } else if is_empty {
+        output::tell(&Diagnostic::warning(format!("nothing in frames {} to {frame} matches", args.from)));
+    }
+    Ok(Verdict::faulty_if(failed || within_limit.is_err()))
+}

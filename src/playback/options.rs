@@ -1,0 +1,54 @@
+//! What a user may choose about a run.
+
+use std::path::PathBuf;
+
+use super::Budget;
+use crate::base::Limits;
+use crate::profile::Runtime;
+use crate::project::KeyPress;
+
+/// What is `None` is left to the recording, the scene or the project.
+#[derive(Clone, Debug)]
+pub struct Options {
+    pub runtime: Option<Runtime>,
+    pub seed: Option<u32>,
+    pub room: Option<String>,
+    /// The GDScript function to call in place of `_ready`.
+    pub entry: Option<String>,
+    /// The scene, script or project to play a recording on, in place of the one it names.
+    pub code: Option<PathBuf>,
+    /// These add to the input of the scene or the recording.
+    pub presses: Vec<KeyPress>,
+    pub clicks: Vec<Click>,
+    pub limits: Limits,
+    pub keyframe_bytes: usize,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Click {
+    pub x: f64,
+    pub y: f64,
+    pub frame: u32,
+}
+
+impl Default for Options {
+    fn default() -> Self {
+        Self {
+            runtime: None,
+            seed: None,
+            room: None,
+            entry: None,
+            code: None,
+            presses: Vec::new(),
+            clicks: Vec::new(),
+            limits: Limits::default(),
+            keyframe_bytes: Budget::default().keyframe_bytes,
+        }
+    }
+}
+
+impl Options {
+    pub fn budget(&self) -> Budget {
+        Budget { keyframe_bytes: self.keyframe_bytes, trace_records: self.limits.trace_records }
+    }
+}

@@ -1,0 +1,67 @@
+//! A run that only goes forwards, and so keeps nothing.
+
+use std::sync::atomic::AtomicBool;
+
+use super::Inputs;
+use crate::trace::{Ending, Machine, Outcome, RuntimeError, Tracer, Turn};
+
+pub struct Player {
+    machine: Box<dyn Machine>,
+    pub inputs: Inputs,
+    frames_run: u32,
+    ending: Ending,
+    errors: Vec<RuntimeError>,
+}
+
+impl Player {
+    /// `machine` stands before frame 0.
+    pub fn new(machine: Box<dyn Machine>, inputs: Inputs) -> Self {
+        Self { machine, inputs, frames_run: 0, ending: Ending::Frame, errors: Vec::new() }
+    }
+
+    pub fn machine(&self) -> &dyn Machine {
+        &*self.machine
+    }
+
+    /// The frames that were begun; so the number of the next one.
+    pub fn frames_run(&self) -> u32 {
+        self.frames_run
+    }
+
+    /// Whether another frame can run.
+    pub fn is_running(&self) -> bool {
+        self.ending == Ending::Frame && self.frames_run < u32::MAX
+    }
+
+    pub fn errors(&self) -> &[RuntimeError] {
+        &self.errors
+    }
+
+    /// Runs the next frame, if there is one. A false from `log` stops the run.
+    pub fn step(&mut self, tracer: Option<&mut dyn Tracer>, log: &mut dyn FnMut(&str) -> bool) {
+        if !self.is_running() {
+            return;
+        }
+        let (input, mut cancel) = (self.inputs.at(self.frames_run), AtomicBool::new(false));
+        let Outcome { ending, errors, .. } = self.machine.advance(Turn {
+            input: &input,
+            tracer: tracer.map(|tracer| tracer as &mut dyn Tracer),
+            log: &mut |line| {
+                cancel.fetch_or(!log(line), std::sync::atomic::Ordering::Relaxed);
+            },
+            reorder: None,
+            paint: false,
+            cancel: &cancel,
+        });
+        self.frames_run += 1;
+        self.ending = if *cancel.get_mut() { Ending::Cancelled } else { ending };
+        self.errors.extend(errors);
+    }
+
+    /// Runs through `frame`, or to the run's end.
+    pub fn run_to(&mut self, frame: u32, log: &mut dyn FnMut(&str) -> bool) {
+        while self.is_running() && self.frames_run <= frame {
+            self.step(None, log);
+        }
+    }
+}

@@ -1,0 +1,201 @@
+//! A recording: the code, the settings and the input of a run, in one JSON file.
+
+mod input;
+
+use std::collections::BTreeMap;
+use std::io::{BufWriter, Write};
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use serde::{Deserialize, Serialize};
+
+use super::subject::{Progress, Recorded};
+use super::{Inputs, Options, Origin, Program, Subject};
+use crate::base::Diagnostic;
+use crate::profile::Runtime;
+use crate::project::{self, Project, Scene};
+use input::InputChange;
+
+pub const RECORDING_EXTENSION: &str = "tickscope";
+const FORMAT: u32 = 1;
+const NAMED_CHANGES: usize = 8;
+
+#[derive(Deserialize, Serialize)]
+#[serde(deny_unknown_fields, expecting = "a recording")]
+struct Recording {
+    format: u32,
+    /// Where the code was, from the recording's folder, with `/` between the parts.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    path: Option<String>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    runtime: Option<String>,
+    #[serde(default)]
+    seed: u32,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    room: Option<String>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    entry: Option<String>,
+    /// The last frame.
+    frames: u32,
+    #[serde(default)]
+    input: Vec<InputChange>,
+    checksums: Checksums,
+    /// A scene or a script travels with its recording.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    copy: Option<CodeCopy>,
+}
+
+#[derive(Deserialize, Serialize)]
+#[serde(deny_unknown_fields)]
+struct CodeCopy {
+    file: String,
+    text: String,
+}
+
+/// The CRC-32 of each piece of code, and of each room's instances, by name.
+type Checksums = BTreeMap<String, u32>;
+
+impl Subject {
+    /// Saves a run through `last_frame`. `path` is replaced whole or not at all.
+    pub fn save_recording(&self, path: &Path, inputs: &Inputs, last_frame: u32) -> Result<(), Diagnostic> {
+        let recording = Recording {
+            format: FORMAT,
+            path: self.code_path.as_deref().and_then(|code| relative_path(code, folder_of(path))),
+            runtime: self.runtime().map(|runtime| runtime.name().to_owned()),
+            seed: self.options.seed.unwrap_or_default(),
+            room: self.options.room.clone(),
+            entry: self.options.entry.clone(),
+            frames: last_frame,
+            input: input::changes(inputs, last_frame),
+            checksums: checksums(&self.program),
+            copy: copy_of(&self.program),
+        };
+        write_atomically(path, &recording)
+            .map_err(|error| Diagnostic::error(format!("cannot save the recording: {error}")).in_file(path.display()))
+    }
+}
+
+pub(super) fn open(path: &Path, mut options: Options, progress: Progress<'_>) -> Result<Subject, Diagnostic> {
+    let recording = Recording::parse(&project::read_text(path, &options.limits)?, path)?;
+    let (program, code_path) = recording.program(path, &options, progress)?;
+    let refuse = |diagnostic: Diagnostic| diagnostic.in_file(path.display());
+    let inputs = input::inputs(&recording.input).map_err(refuse)?;
+    let runtime = recording.runtime.map(|name| {
+        Runtime::from_name(&name).ok_or_else(|| refuse(Diagnostic::error(format!("unknown runtime `{name}`"))))
+    });
+    options.runtime = options.runtime.or(runtime.transpose()?);
+    options.seed = options.seed.or(Some(recording.seed));
+    options.room = options.room.or(recording.room);
+    options.entry = options.entry.or(recording.entry);
+    let changes = describe_changes(&recording.checksums, &checksums(&program));
+    let mut subject = Subject::new(Origin::Path(path.to_owned()), options, program, code_path);
+    subject.recorded = Some(Arc::new(Recorded { inputs, last_frame: recording.frames }));
+    subject.warnings.splice(..0, changes.map(refuse));
+    Ok(subject)
+}
+
+impl Recording {
+    fn parse(text: &str, path: &Path) -> Result<Recording, Diagnostic> {
+        #[derive(Deserialize)]
+        #[serde(expecting = "a recording")]
+        struct Header {
+            format: u64,
+        }
+        let Header { format } = project::parse_json(text, path)?;
+        if format != u64::from(FORMAT) {
+            let message = format!("this recording has `format` {format}, and this tickscope reads format {FORMAT}");
+            return Err(Diagnostic::error(message).in_file(path.display()));
+        }
+        project::parse_json(text, path)
+    }
+
+    /// The code as it is on disk now, or else the copy.
+    fn program(
+        &self,
+        path: &Path,
+        options: &Options,
+        progress: Progress<'_>,
+    ) -> Result<(Program, Option<PathBuf>), Diagnostic> {
+        let named = self.path.as_ref().map(|code| path.with_file_name(code));
+        match (options.code.clone().or(named.filter(|code| code.exists())), &self.copy) {
+            (Some(code), _) => Ok((Program::read(&code, &options.limits, progress)?, Some(code))),
+            (None, Some(copy)) => Ok((Program::parse(Path::new(&copy.file), &copy.text)?, None)),
+            (None, None) => {
+                let message = format!("the recorded project is not at `{}`", self.path.as_deref().unwrap_or_default());
+                let help = "`--code PATH` says where it is now".to_owned();
+                Err(Diagnostic::error(message).in_file(path.display()).with_help(help))
+            }
+        }
+    }
+}
+
+fn copy_of(program: &Program) -> Option<CodeCopy> {
+    let (name, extension, text) = match program {
+        Program::Script(source) => (Path::new(&source.name), "gd", source.text().to_owned()),
+        Program::Game(project) => project.scene.as_ref().map(|scene| (&*scene.file, "json", Scene::to_text(scene)))?,
+    };
+    let stem = name.file_stem().unwrap_or("recorded".as_ref());
+    Some(CodeCopy { file: format!("{}.{extension}", stem.display()), text })
+}
+
+fn checksums(program: &Program) -> Checksums {
+    let project = match program {
+        Program::Script(source) => {
+            return [("the script".to_owned(), crc32fast::hash(source.text().as_bytes()))].into();
+        }
+        Program::Game(project) => project,
+    };
+    let code = project.sources.iter().map(|source| (source.name.clone(), source.text().to_owned()));
+    let mut checksums = Checksums::new();
+    for (name, text) in code.chain(layout(project)) {
+        *checksums.entry(name).or_default() ^= crc32fast::hash(text.as_bytes());
+    }
+    checksums
+}
+
+/// What decides a run besides the code, as named texts. Their wording is part of the format.
+fn layout(project: &Project) -> impl Iterator<Item = (String, String)> + '_ {
+    let objects = project.objects.iter().map(|object| {
+        let parent = object.parent.map(|parent| project.object(parent).name).unwrap_or_default();
+        format!("{} {parent} {} {} {}\n", object.name, object.solid, object.visible, object.persistent)
+    });
+    let rooms = project.rooms.iter().map(|room| {
+        let instances = room.instances.iter().map(|placed| {
+            format!("{} {} {}\n", project.object(placed.object).name, placed.transform.x, placed.transform.y)
+        });
+        (format!("the instances of {}", room.name), instances.collect())
+    });
+    rooms.chain([("the list of objects".to_owned(), objects.collect())])
+}
+
+fn describe_changes(then: &Checksums, now: &Checksums) -> Option<Diagnostic> {
+    let changed = now.iter().filter(|(name, sum)| then.get(*name) != Some(sum)).map(|(name, _)| name);
+    let names: Vec<&str> =
+        changed.chain(then.keys().filter(|name| !now.contains_key(*name))).map(|name| &**name).collect();
+    let (named, others) = names.split_at(names.len().min(NAMED_CHANGES));
+    let more = if others.is_empty() { String::new() } else { format!(" and {} more", others.len()) };
+    (!named.is_empty()).then(|| {
+        Diagnostic::warning("the code has changed since this recording was made, so it may play differently")
+            .with_help(format!("changed: {}{more}", named.join(", ")))
+    })
+}
+
+fn folder_of(file: &Path) -> &Path {
+    file.parent().filter(|folder| !folder.as_os_str().is_empty()).unwrap_or(Path::new("."))
+}
+
+fn relative_path(code: &Path, folder: &Path) -> Option<String> {
+    let relative = pathdiff::diff_paths(code.canonicalize().ok()?, folder.canonicalize().ok()?)?;
+    let text = relative.to_string_lossy().replace(std::path::MAIN_SEPARATOR, "/");
+    Some(if text.is_empty() { ".".to_owned() } else { text })
+}
+
+fn write_atomically(path: &Path, recording: &Recording) -> std::io::Result<()> {
+    let mut writer = BufWriter::new(tempfile::NamedTempFile::new_in(folder_of(path))?);
+    serde_json::to_writer(&mut writer, recording)?;
+    writeln!(writer)?;
+    let file = writer.into_inner()?;
+    file.as_file().sync_all()?;
+    file.persist(path)?;
+    Ok(())
+}

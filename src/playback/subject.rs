@@ -1,0 +1,233 @@
+//! What was opened, with the user's settings: all that is needed to make a fresh machine.
+
+use std::fs;
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+use std::time::SystemTime;
+
+use super::lessons::lesson_of_script;
+use super::{BuiltInLesson, Inputs, Options, Player, RECORDING_EXTENSION, Timeline, recording};
+use crate::base::{Diagnostic, Limits, Source};
+use crate::gdscript::Script;
+use crate::profile::Runtime;
+use crate::project::{self, Lesson, Project, Scene};
+use crate::trace::Machine;
+
+const DEFAULT_LAST_FRAME: u32 = 60;
+
+/// Hears how many resources are read, of how many.
+pub(super) type Progress<'a> = &'a mut dyn FnMut(usize, usize);
+
+#[derive(Clone, Debug, PartialEq)]
+pub enum Origin {
+    /// A scene, a script, a project, a project's folder or a recording.
+    Path(PathBuf),
+    Lesson(&'static BuiltInLesson),
+}
+
+impl Origin {
+    /// A path, or `lesson:ID`.
+    pub fn of(path: &Path) -> Result<Origin, Diagnostic> {
+        match path.to_str().and_then(|text| text.strip_prefix("lesson:")) {
+            Some(id) => BuiltInLesson::find(id).map(Origin::Lesson),
+            None => Ok(Origin::Path(path.to_owned())),
+        }
+    }
+}
+
+#[derive(Clone, Debug)]
+pub enum Program {
+    Game(Arc<Project>),
+    Script(Source),
+}
+
+/// The input that a recording brought.
+#[derive(Clone, Debug)]
+pub(super) struct Recorded {
+    pub inputs: Inputs,
+    pub last_frame: u32,
+}
+
+/// Cheap to clone. To change a setting, change `options` and make a new machine.
+#[derive(Clone, Debug)]
+pub struct Subject {
+    pub origin: Origin,
+    pub options: Options,
+    pub(super) program: Program,
+    /// The file or folder that holds exactly `program`, if one does.
+    pub(super) code_path: Option<PathBuf>,
+    pub(super) recorded: Option<Arc<Recorded>>,
+    pub(super) warnings: Vec<Diagnostic>,
+    stamps: Arc<[(PathBuf, Stamp)]>,
+}
+
+/// A file's time and size; none if it is gone.
+type Stamp = Option<(SystemTime, u64)>;
+
+impl Subject {
+    /// Reads the files. The code is compiled by `machine`.
+    pub fn open(origin: Origin, options: Options, progress: Progress<'_>) -> Result<Subject, Diagnostic> {
+        match &origin {
+            Origin::Path(path) if has_extension(path, RECORDING_EXTENSION) => recording::open(path, options, progress),
+            _ if options.code.is_some() => Err(Diagnostic::error("`--code` is only for playing a recording")),
+            Origin::Path(path) => {
+                let (program, code_path) = (Program::read(path, &options.limits, progress)?, Some(path.clone()));
+                Ok(Subject::new(origin, options, program, code_path))
+            }
+            Origin::Lesson(lesson) => {
+                let program = Program::parse(Path::new(lesson.file), lesson.text)?;
+                Ok(Subject::new(origin, options, program, None))
+            }
+        }
+    }
+
+    pub(super) fn new(origin: Origin, options: Options, program: Program, code_path: Option<PathBuf>) -> Subject {
+        let (files, warnings) = match &program {
+            Program::Game(project) => (project.files_read.clone(), project.warnings.clone()),
+            Program::Script(_) => (code_path.iter().cloned().collect(), Vec::new()),
+        };
+        let stamps = files.into_iter().map(stamped).collect();
+        Subject { origin, options, program, code_path, recorded: None, warnings, stamps }
+    }
+
+    /// The same origin and options, read again.
+    pub fn reopen(&self, progress: Progress<'_>) -> Result<Subject, Diagnostic> {
+        Subject::open(self.origin.clone(), self.options.clone(), progress)
+    }
+
+    /// Whether any of its files has changed since it was opened, or since this was last asked.
+    pub fn changed_on_disk(&mut self) -> bool {
+        let changed = self.stamps.iter().any(|(file, then)| stamp(file) != *then);
+        if changed {
+            self.stamps = self.stamps.iter().map(|(file, _)| stamped(file.clone())).collect();
+        }
+        changed
+    }
+
+    pub fn with_runtime(&self, runtime: Runtime) -> Subject {
+        Subject { options: Options { runtime: Some(runtime), ..self.options.clone() }, ..self.clone() }
+    }
+
+    /// With a scene or a script that was edited or pasted.
+    pub fn with_program(&self, program: Program) -> Subject {
+        Subject { program, code_path: None, warnings: Vec::new(), ..self.clone() }
+    }
+
+    pub fn with_scene(&self, scene: &Scene) -> Result<Subject, Diagnostic> {
+        Ok(self.with_program(Program::Game(Arc::new(scene.to_project()?))))
+    }
+
+    pub fn program(&self) -> &Program {
+        &self.program
+    }
+
+    pub fn project(&self) -> Option<&Arc<Project>> {
+        match &self.program {
+            Program::Game(project) => Some(project),
+            Program::Script(_) => None,
+        }
+    }
+
+    pub fn scene(&self) -> Option<&Scene> {
+        self.project()?.scene.as_ref()
+    }
+
+    pub fn lesson(&self) -> Option<Lesson> {
+        match &self.program {
+            Program::Game(_) => self.scene()?.lesson.clone(),
+            Program::Script(source) => lesson_of_script(source.text()),
+        }
+    }
+
+    /// What could not be read, and how the code differs from a recording's.
+    pub fn warnings(&self) -> &[Diagnostic] {
+        &self.warnings
+    }
+
+    /// None for GDScript.
+    pub fn runtime(&self) -> Option<Runtime> {
+        self.project().map(|project| self.options.runtime.unwrap_or(project.runtime))
+    }
+
+    /// The last frame of a recording.
+    pub fn recorded_last_frame(&self) -> Option<u32> {
+        self.recorded.as_ref().map(|recorded| recorded.last_frame)
+    }
+
+    /// Where a command stops unless it is told otherwise.
+    pub fn default_last_frame(&self) -> u32 {
+        let expected = || self.scene()?.expect.as_ref()?.frames;
+        self.recorded_last_frame().or_else(expected).unwrap_or(DEFAULT_LAST_FRAME)
+    }
+
+    /// All the input: the recording's or the scene's, and that of the options.
+    pub fn inputs(&self) -> Inputs {
+        self.inputs_with(self.scene())
+    }
+
+    /// `inputs`, without what an interactive scene leaves to the user.
+    pub fn window_inputs(&self) -> Inputs {
+        self.inputs_with(self.scene().filter(|scene| !scene.interactive))
+    }
+
+    /// Compiles the code into a machine before frame 0.
+    pub fn machine(&self) -> Result<Box<dyn Machine>, Diagnostic> {
+        Ok(match &self.program {
+            Program::Game(_) => return Err(Diagnostic::error("GML does not run yet")),
+            Program::Script(source) => {
+                Box::new(Script::new(source.clone(), self.options.entry.as_deref(), self.options.limits)?)
+            }
+        })
+    }
+
+    pub fn timeline(&self) -> Result<Timeline, Diagnostic> {
+        Ok(Timeline::new(self.machine()?, self.inputs(), self.options.budget()))
+    }
+
+    pub fn player(&self) -> Result<Player, Diagnostic> {
+        Ok(Player::new(self.machine()?, self.inputs()))
+    }
+
+    fn inputs_with(&self, scene: Option<&Scene>) -> Inputs {
+        let mut inputs = self.recorded.as_ref().map(|recorded| recorded.inputs.clone()).unwrap_or_default();
+        let scripted = scene.filter(|_| self.recorded.is_none()).into_iter().flat_map(|scene| &scene.input);
+        let mut presses: Vec<_> = scripted.chain(&self.options.presses).collect();
+        presses.sort_by_key(|press| press.frame);
+        presses.iter().for_each(|press| inputs.press(press.key, press.frame, press.hold));
+        self.options.clicks.iter().for_each(|click| inputs.click(click.x, click.y, click.frame));
+        inputs
+    }
+}
+
+impl Program {
+    pub(super) fn read(path: &Path, limits: &Limits, progress: Progress<'_>) -> Result<Program, Diagnostic> {
+        if has_extension(path, "gd") && !path.is_dir() {
+            return Program::parse(path, &project::read_text(path, limits)?);
+        }
+        Ok(Program::Game(Arc::new(project::open(path, limits, progress)?)))
+    }
+
+    /// A script if `file` ends in `.gd`, and otherwise a scene.
+    pub fn parse(file: &Path, text: &str) -> Result<Program, Diagnostic> {
+        if has_extension(file, "gd") {
+            let name = file.file_name().unwrap_or_default().to_string_lossy();
+            return Ok(Program::Script(Source::new(name, Some(file.to_owned()), text)));
+        }
+        Ok(Program::Game(Arc::new(Scene::parse(text, file)?.to_project()?)))
+    }
+}
+
+/// In any letter case.
+pub fn has_extension(path: &Path, extension: &str) -> bool {
+    path.extension().is_some_and(|found| found.eq_ignore_ascii_case(extension))
+}
+
+fn stamp(file: &Path) -> Stamp {
+    let metadata = fs::metadata(file).ok()?;
+    Some((metadata.modified().ok()?, metadata.len()))
+}
+
+fn stamped(file: PathBuf) -> (PathBuf, Stamp) {
+    let stamp = stamp(&file);
+    (file, stamp)
+}
