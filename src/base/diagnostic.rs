@@ -38,9 +38,12 @@ impl Diagnostic {
     }
 
     pub fn warning(message: impl Into<String>) -> Self {
-        let mut warning = Self::error(message);
-        warning.0.severity = Severity::Warning;
-        warning
+        Self::error(message).into_warning()
+    }
+
+    pub fn into_warning(mut self) -> Self {
+        self.0.severity = Severity::Warning;
+        self
     }
 
     pub fn in_file(mut self, file: impl fmt::Display) -> Self {

@@ -3,21 +3,32 @@
 use std::fmt;
 use std::path::Path;
 
-use serde::de::{self, Deserialize, DeserializeSeed, IgnoredAny};
-use serde_json_lenient::{Deserializer, Error};
+use serde::de::{self, DeserializeOwned, DeserializeSeed, IgnoredAny};
+use serde_json::{Deserializer, Error};
 
 use crate::base::{Diagnostic, did_you_mean};
 
 /// Takes comments and trailing commas.
-pub fn parse<'a, T: Deserialize<'a>>(text: &'a str, file: &Path) -> Result<T, Diagnostic> {
-    serde_json_lenient::from_str(text).map_err(|error| {
+pub fn parse<T: DeserializeOwned>(text: &str, file: &Path) -> Result<T, Diagnostic> {
+    let plain = without_extras(text);
+    if plain.trim().is_empty() {
+        return Err(Diagnostic::error("this file is empty").in_file(file.display()));
+    }
+    serde_json::from_str(&plain).map_err(|error| {
         // Tracking the path is slow, so it is left to a second pass over a file that has failed.
-        let tracked = serde_path_to_error::deserialize::<_, T>(&mut Deserializer::from_str(text));
+        let tracked = serde_path_to_error::deserialize::<_, T>(&mut Deserializer::from_str(&plain));
         let part = tracked.err().map(|error| error.path().to_string());
         let part = part.map(|part| part.trim_end_matches(['.', '?']).to_owned()).filter(|part| !part.is_empty());
-        let diagnostic = point(describe(&error), text, &error).in_file(file.display());
+        let diagnostic = point(describe(&error), text, &plain, &error).in_file(file.display());
         part.into_iter().fold(diagnostic, Diagnostic::in_part)
     })
+}
+
+/// Turns comments and trailing commas into spaces, so that every byte keeps its offset.
+fn without_extras(text: &str) -> String {
+    let mut plain = text.to_owned();
+    // Only a stray `/` fails, and the parser will point at it.
+    json_strip_comments::strip(&mut plain).map_or_else(|_| text.to_owned(), |()| plain)
 }
 
 /// Rewords serde's message for someone who writes JSON, not Rust.
@@ -37,6 +48,9 @@ fn describe(error: &Error) -> Diagnostic {
         let help = help.unwrap_or_else(|| format!("the keys here are {}", known.join(", ")));
         return Diagnostic::error(format!("unknown key `{key}`")).with_help(help);
     }
+    if let Some((_, expected)) = message.strip_prefix("invalid length").and_then(|rest| rest.split_once(',')) {
+        return Diagnostic::error(format!("found a list that does not fit,{expected}"));
+    }
     let wording = [
         ("missing field", "missing key"),
         ("duplicate field", "duplicate key"),
@@ -47,6 +61,7 @@ fn describe(error: &Error) -> Diagnostic {
         ("floating point", "the number"),
         ("expected u32", "expected a whole number, 0 or more"),
         ("expected f64", "expected a number"),
+        ("expected struct ", "expected an object: "),
         ("expected a sequence", "expected a list"),
         ("expected a boolean", "expected true or false"),
     ];
@@ -54,10 +69,13 @@ fn describe(error: &Error) -> Diagnostic {
 }
 
 /// serde stops at the end of the token it objects to; people look for its start.
-fn point(diagnostic: Diagnostic, text: &str, error: &Error) -> Diagnostic {
-    let line = text.split('\n').nth(error.line().saturating_sub(1)).unwrap_or_default().trim_end();
-    let mut read: Vec<char> = line.char_indices().take_while(|&(at, _)| at < error.column()).map(|(_, c)| c).collect();
-    while error.is_data() && read.pop_if(|c| c.is_whitespace()).is_some() {}
+fn point(diagnostic: Diagnostic, text: &str, plain: &str, error: &Error) -> Diagnostic {
+    let lines_before = plain.split_inclusive('\n').take(error.line().saturating_sub(1));
+    let end = lines_before.map(str::len).sum::<usize>() + error.column();
+    let before: String = text.char_indices().take_while(|&(at, _)| at < end).map(|(_, c)| c).collect();
+    let (number, last) = before.trim_end().split('\n').enumerate().last().unwrap_or_default();
+    let line = text.split('\n').nth(number).unwrap_or_default().trim_end();
+    let read: Vec<char> = last.chars().collect();
     let start = match read.split_last() {
         Some(('"', before)) if error.is_data() => {
             (0..before.len()).rfind(|&at| before[at] == '"' && (at == 0 || before[at - 1] != '\\'))
@@ -68,7 +86,7 @@ fn point(diagnostic: Diagnostic, text: &str, error: &Error) -> Diagnostic {
         _ => None,
     };
     let column = start.map_or(read.len().max(1), |start| start + 1);
-    diagnostic.on_line(error.line().max(1) as u32, column as u32, line)
+    diagnostic.on_line(number as u32 + 1, column as u32, line)
 }
 
 /// A way down to a value, or to a key itself.
@@ -105,8 +123,9 @@ impl JsonPath {
 
     /// Adds the line and column that this path has in `text`.
     pub fn locate(&self, diagnostic: Diagnostic, text: &str) -> Diagnostic {
-        match Seek(&self.0).deserialize(&mut Deserializer::from_str(text)) {
-            Err(arrival) => point(diagnostic, text, &arrival),
+        let plain = without_extras(text);
+        match Seek(&self.0).deserialize(&mut Deserializer::from_str(&plain)) {
+            Err(arrival) => point(diagnostic, text, &plain, &arrival),
             Ok(()) => diagnostic,
         }
     }

@@ -93,6 +93,15 @@ pub struct Font {
 }
 
 impl Font {
+    /// Sorts the glyphs, and takes the line height from them where the project gives none.
+    pub(in crate::project) fn tidied(mut self) -> Self {
+        self.glyphs.sort_by_key(|glyph| glyph.character);
+        if self.line_height <= 0.0 {
+            self.line_height = self.glyphs.iter().map(|glyph| glyph.height).max().map_or(self.size * 1.5, f64::from);
+        }
+        self
+    }
+
     pub fn glyph(&self, character: char) -> Option<&Glyph> {
         let found = self.glyphs.binary_search_by_key(&character, |glyph| glyph.character);
         found.ok().map(|index| &self.glyphs[index])

@@ -74,6 +74,17 @@ pub struct Options {
     pub short_circuit: bool,
 }
 
+impl Options {
+    /// How every version behaved before these became options.
+    pub(super) const LEGACY: Options = Options {
+        collision_compatibility: true,
+        copy_on_write: true,
+        legacy_other: true,
+        legacy_number_conversion: true,
+        short_circuit: true,
+    };
+}
+
 impl Default for Options {
     fn default() -> Self {
         Self {

@@ -67,6 +67,20 @@ pub enum MaskShape {
     PrecisePerFrame,
 }
 
+impl MaskShape {
+    /// From a project file's collision kind. Before 2.3, "per frame" was a flag beside it.
+    pub(in crate::project) fn from_code(kind: u32, per_frame: bool) -> Self {
+        match kind {
+            0 if !per_frame => MaskShape::Precise,
+            0 | 4 => MaskShape::PrecisePerFrame,
+            2 => MaskShape::Ellipse,
+            3 => MaskShape::Diamond,
+            5 => MaskShape::RotatedRectangle,
+            _ => MaskShape::Rectangle,
+        }
+    }
+}
+
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum AnimationSpeed {
     PerSecond(f64),

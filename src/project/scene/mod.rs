@@ -186,7 +186,7 @@ fn refuse_newer_format(text: &str, file: &Path) -> Result<(), Diagnostic> {
     struct Header {
         format: u64,
     }
-    match serde_json_lenient::from_str(text) {
+    match json::parse(text, file) {
         Ok(Header { format }) if format != u64::from(FORMAT) => {
             let help = (format > 0).then(|| "a newer tickscope may open it".to_owned());
             let message = format!("this scene has `format` {format}, and this tickscope reads format {FORMAT}");

@@ -87,11 +87,11 @@ fn refuses_mistakes_where_they_are() {
     ];
     let refusal = |(from, to)| Scene::parse(&TIDY.replacen(from, to, 1), "a.json").unwrap_err().to_string();
     expect![[r#"
-        error: unknown key `sprites`
-          at a.json, sprites:2:3
+        error: this scene has `format` 2, and this tickscope reads format 1
+          at a.json, format:2:30
               "sprites": [1,], "format": 2,
-              ^
-          the keys here are format, title, description, lesson, runtime, room, scripts, objects, instances, watch, ruler, follow, input, interactive, expect
+                                         ^
+          a newer tickscope may open it
         error: this is not valid JSON: expected `,` or `}`
           at a.json:4:3
               "lesson": { "name": "gap", "variant": "Step", "try": "Play.", "see": "A gap." },
@@ -185,12 +185,11 @@ fn refuses_mistakes_where_they_are() {
           at a.json, input[0].hold:26:43
                 { "frame": 2, "key": "space", "hold": 0 }
                                                       ^
-        error: this is not valid JSON: it ends in a value
-          at a.json:1:1
-    
-            ^
-        error: invalid length 3, expected a scene: an object with `objects` and `instances`
+        error: this file is empty
+          at a.json
+        error: found a list that does not fit, expected a scene: an object with `objects` and `instances`
           at a.json:1:2
             []
-             ^"#]].assert_eq(&slips.map(refusal).join("\n"));
+             ^"#]]
+    .assert_eq(&slips.map(refusal).join("\n"));
 }

@@ -1,0 +1,190 @@
+//! An event's drag-and-drop actions, written as the GML that a person would have typed.
+
+use std::iter::Peekable;
+use std::vec::IntoIter;
+
+use super::action_table::{self, Call};
+use super::xml::Element;
+use crate::project::loading::{Entry, Reader};
+
+/// Blocks and questions nested deeper than this are a damaged file.
+const DEEPEST: usize = 100;
+
+enum Action {
+    Comment(String),
+    Statement(String),
+    /// With what has to run before the test.
+    Question {
+        preamble: Option<String>,
+        test: String,
+    },
+    Repeat(String),
+    Open,
+    Close,
+    Else,
+}
+
+pub fn to_gml(reader: &mut Reader, entry: &Entry, event: Element) -> String {
+    let actions: Vec<Action> = event.children("action").map(read_action).collect();
+    let mut writer = Writer { actions: actions.into_iter().peekable(), lines: Vec::new(), too_deep: false };
+    while writer.actions.peek().is_some() {
+        writer.statement(0);
+    }
+    if writer.too_deep {
+        reader.warn(entry, format!("an event's actions nest more than {DEEPEST} deep: it is left empty"));
+        return String::new();
+    }
+    writer.lines.join("\n")
+}
+
+fn read_action(element: Element) -> Action {
+    let raw: Vec<Element> = element.child("arguments").children("argument").collect();
+    let text = |index: usize| raw.get(index).map_or("", |argument| argument.last_child().text());
+    let relative = element.child("relative").flag() && element.child("userelative").flag();
+    let code = match (element.number("kind") as u32, element.number("exetype") as u32) {
+        (1, _) => return Action::Open,
+        (2, _) => return Action::Close,
+        (3, _) => return Action::Else,
+        (4, _) => return Action::Statement("exit;".to_owned()),
+        (5, _) => return Action::Repeat(expression(text(0))),
+        (6, _) => format!("{} {} {};", text(0).trim(), if relative { "+=" } else { "=" }, expression(text(1))),
+        (7, _) => closed(text(0)),
+        (_, 1) => {
+            let arguments = raw.iter().map(|&element| argument(element)).collect();
+            action_table::translate(&Call {
+                function: element.child("functionname").text().trim(),
+                arguments,
+                relative,
+            })
+        }
+        (_, 2) => closed(element.child("codestring").text()),
+        _ => return Action::Comment(format!("// {}", text(0).replace(['\r', '\n'], " "))),
+    };
+    let who = Some(element.child("whoName").text().trim());
+    let who = who.filter(|who| element.child("useapplyto").flag() && !["", "self", "<undefined>"].contains(who));
+    if element.child("isquestion").flag() {
+        question(code.trim_end_matches(';'), element.child("isnot").flag(), who)
+    } else {
+        Action::Statement(match who {
+            Some(who) => format!("with ({who}) {{\n{}\n}}", indent(&code, 1)),
+            None => code,
+        })
+    }
+}
+
+fn question(test: &str, negated: bool, who: Option<&str>) -> Action {
+    let test = if negated { format!("!({test})") } else { test.to_owned() };
+    match who {
+        None => Action::Question { preamble: None, test },
+        Some(who) => {
+            let preamble = format!("var _holds = false;\nwith ({who}) if ({test}) {{ _holds = true; break; }}");
+            Action::Question { preamble: Some(preamble), test: "_holds".to_owned() }
+        }
+    }
+}
+
+fn argument(element: Element) -> String {
+    let text = element.last_child().text();
+    match element.number("kind") as u32 {
+        // Text, and text that is an expression if it starts with a quote.
+        2 if text.trim_start().starts_with(['"', '\'']) => expression(text),
+        1 | 2 => format!("\"{}\"", text.replace('"', "\" + '\"' + \"")),
+        _ if text == "<undefined>" => "-1".to_owned(),
+        _ => expression(text),
+    }
+}
+
+fn expression(text: &str) -> String {
+    let text = text.trim().trim_end_matches(';');
+    if text.is_empty() { "0" } else { text }.to_owned()
+}
+
+/// A `/*` may be left open at the end of a piece of code, and must not swallow the actions after it.
+fn closed(code: &str) -> String {
+    let mut rest = code;
+    while let Some(start) = rest.find(['/', '"', '\'']) {
+        let pairs = [("/*", "*/"), ("//", "\n"), ("\"", "\""), ("'", "'")];
+        let (open, close) = pairs.into_iter().find(|pair| rest[start..].starts_with(pair.0)).unwrap_or(("/", ""));
+        match rest[start + open.len()..].split_once(close) {
+            Some((_, after)) => rest = after,
+            None if open == "/*" => return format!("{code} */"),
+            None => break,
+        }
+    }
+    code.to_owned()
+}
+
+/// A line with an odd number of quotes may open a string of several lines, which indenting would change.
+fn indent(code: &str, depth: usize) -> String {
+    let splits_string = code.lines().any(|line| ['"', '\''].iter().any(|&quote| line.matches(quote).count() % 2 == 1));
+    let margin = "    ".repeat(depth);
+    margin.clone() + &if splits_string { code.to_owned() } else { code.replace('\n', &format!("\n{margin}")) }
+}
+
+struct Writer {
+    actions: Peekable<IntoIter<Action>>,
+    lines: Vec<String>,
+    too_deep: bool,
+}
+
+impl Writer {
+    fn write(&mut self, code: &str, depth: usize) {
+        self.lines.push(indent(code, depth));
+    }
+
+    fn comments(&mut self, depth: usize) {
+        while let Some(Action::Comment(text)) = self.actions.next_if(|action| matches!(action, Action::Comment(_))) {
+            self.write(&text, depth);
+        }
+    }
+
+    /// Writes one action or block. A stray end of block or `else` does nothing.
+    fn statement(&mut self, depth: usize) {
+        self.comments(depth);
+        self.too_deep |= depth > DEEPEST;
+        match self.actions.next().filter(|_| !self.too_deep) {
+            Some(Action::Statement(code)) => self.write(&code, depth),
+            Some(Action::Question { preamble, test }) => {
+                preamble.iter().for_each(|preamble| self.write(preamble, depth));
+                self.write(&format!("if ({test}) {{"), depth);
+                self.body(depth);
+                self.comments(depth + 1);
+                if self.actions.next_if(|action| matches!(action, Action::Else)).is_some() {
+                    self.write("} else {", depth);
+                    self.body(depth);
+                }
+                self.write("}", depth);
+            }
+            Some(Action::Repeat(count)) => {
+                self.write(&format!("repeat ({count}) {{"), depth);
+                self.body(depth);
+                self.write("}", depth);
+            }
+            Some(Action::Open) => {
+                self.write("{", depth);
+                self.block(depth + 1);
+                self.write("}", depth);
+            }
+            Some(Action::Comment(_) | Action::Close | Action::Else) | None => {}
+        }
+    }
+
+    /// What a question, an `else` or a repeat governs, inside braces that are already open.
+    fn body(&mut self, depth: usize) {
+        self.comments(depth + 1);
+        if self.actions.next_if(|action| matches!(action, Action::Open)).is_some() {
+            self.block(depth + 1);
+        } else if !matches!(self.actions.peek(), Some(Action::Close | Action::Else)) {
+            self.statement(depth + 1);
+        }
+    }
+
+    fn block(&mut self, depth: usize) {
+        self.comments(depth);
+        while self.actions.peek().is_some_and(|action| !matches!(action, Action::Close)) {
+            self.statement(depth);
+            self.comments(depth);
+        }
+        self.actions.next();
+    }
+}

@@ -1,0 +1,150 @@
+//! Every kind of 1.4 resource but rooms.
+
+use super::actions;
+use super::xml::{self, Element};
+use crate::base::Diagnostic;
+use crate::project::loading::{Entry, Extension, ExtensionFile, ExtensionFunction, Reader, listed_path, sections};
+use crate::project::*;
+
+pub fn object(reader: &mut Reader, entry: &Entry) -> Result<Object, Diagnostic> {
+    xml::read(reader, entry, |reader, root| {
+        let mut object = Object {
+            name: entry.name,
+            parent: reader.find_object(root.child("parentName").text(), entry),
+            sprite: reader.find_sprite(root.child("spriteName").text(), entry),
+            mask: reader.find_sprite(root.child("maskName").text(), entry),
+            solid: root.child("solid").flag(),
+            visible: root.child("visible").flag(),
+            persistent: root.child("persistent").flag(),
+            uses_physics: root.child("PhysicsObject").flag(),
+            depth: root.number("depth"),
+            events: Vec::new(),
+        };
+        for element in root.child("events").children("event") {
+            let code = (element.value("eventtype") as u32, element.value("enumb") as u32);
+            if let Some((event, name)) = reader.event(code, element.attribute("ename"), &object, entry) {
+                let code = actions::to_gml(reader, entry, element);
+                object.events.push((event, reader.add_source(name, &entry.file, &code)));
+            }
+        }
+        object
+    })
+}
+
+pub fn timeline(reader: &mut Reader, entry: &Entry) -> Result<Timeline, Diagnostic> {
+    xml::read(reader, entry, |reader, root| {
+        let moment = |element: Element| {
+            let (step, code) = (element.number("step") as u32, actions::to_gml(reader, entry, element.child("event")));
+            (step, reader.add_source(format!("{}.moment_{step}", entry.name), &entry.file, &code))
+        };
+        let mut moments: Vec<_> = root.children("entry").map(moment).collect();
+        moments.sort();
+        Timeline { name: entry.name, moments }
+    })
+}
+
+/// The editor's tabs are `#define` sections of one file. The first is the script itself.
+pub fn scripts(reader: &mut Reader, entry: &Entry) -> Result<Vec<Script>, Diagnostic> {
+    let text = reader.text(&entry.file);
+    let text = reader.or_warn(text).unwrap_or_default();
+    let (first, mut tabs) = sections(&text);
+    match tabs.first_mut() {
+        Some(tab) if first.trim().is_empty() => tab.0 = &entry.name,
+        _ => tabs.insert(0, (&entry.name, first)),
+    }
+    let script = |(name, body): (&str, &str)| Script {
+        name: name.into(),
+        source: reader.add_source(name, &entry.file, body),
+        kind: ScriptKind::Function,
+    };
+    Ok(tabs.into_iter().map(script).collect())
+}
+
+pub fn sprite(reader: &mut Reader, entry: &Entry) -> Result<Sprite, Diagnostic> {
+    xml::read(reader, entry, |_, root| {
+        let [left, top, right, bottom] =
+            ["bbox_left", "bbox_top", "bbox_right", "bbox_bottom"].map(|edge| root.number(edge) as i32);
+        Sprite {
+            origin: (root.number("xorig"), root.number("yorigin")),
+            bbox: PixelBox { left, top, right, bottom },
+            shape: MaskShape::from_code(root.number("colkind") as u32, root.child("sepmasks").flag()),
+            alpha_tolerance: root.number("coltolerance") as u8,
+            ..image(entry, root, root.child("frames").children("frame"))
+        }
+    })
+}
+
+pub fn background(reader: &mut Reader, entry: &Entry) -> Result<Sprite, Diagnostic> {
+    xml::read(reader, entry, |_, root| image(entry, root, root.children("data")))
+}
+
+fn image<'a>(entry: &Entry, root: Element, frames: impl Iterator<Item = Element<'a>>) -> Sprite {
+    let frames = frames.map(|frame| Frame::new(entry.beside(listed_path(frame.text())))).collect();
+    Sprite {
+        name: entry.name,
+        width: root.number("width") as u32,
+        height: root.number("height") as u32,
+        frames,
+        ..Sprite::default()
+    }
+}
+
+pub fn path(reader: &mut Reader, entry: &Entry) -> Result<Path, Diagnostic> {
+    let point = |point: Element| {
+        let mut numbers = point.text().split(',').map(xml::number);
+        Some(PathPoint { x: numbers.next()??, y: numbers.next()??, speed: numbers.next().flatten().unwrap_or(100.0) })
+    };
+    xml::read(reader, entry, |_, root| Path {
+        name: entry.name,
+        smooth: root.child("kind").flag(),
+        closed: root.child("closed").flag(),
+        precision: (root.number("precision") as u32).min(8),
+        points: root.child("points").children("point").filter_map(point).collect(),
+    })
+}
+
+pub fn font(reader: &mut Reader, entry: &Entry) -> Result<Font, Diagnostic> {
+    let glyph = |glyph: Element| {
+        let [code, x, y, width, height] = ["character", "x", "y", "w", "h"].map(|name| glyph.value(name) as u32);
+        let (offset, advance) = (glyph.value("offset"), glyph.value("shift"));
+        Some(Glyph { character: char::from_u32(code)?, x, y, width, height, offset, advance })
+    };
+    let font = xml::read(reader, entry, |_, root| Font {
+        name: entry.name,
+        family: root.child("name").text().to_owned(),
+        size: root.number("size"),
+        bold: root.child("bold").flag(),
+        italic: root.child("italic").flag(),
+        line_height: 0.0,
+        image: root.children("image").next().map(|image| entry.beside(listed_path(image.text()))),
+        glyphs: root.child("glyphs").children("glyph").filter_map(glyph).collect(),
+    });
+    font.map(Font::tidied)
+}
+
+/// Its file says nothing that a game without audio needs.
+pub fn sound(_: &mut Reader, entry: &Entry) -> Result<Sound, Diagnostic> {
+    Ok(Sound { name: entry.name, duration: 0.0 })
+}
+
+pub fn extension(reader: &mut Reader, entry: &Entry) -> Result<Extension, Diagnostic> {
+    let text = |element: Element, tag| element.child(tag).text().to_owned();
+    let function = |function: Element| ExtensionFunction {
+        name: text(function, "name"),
+        external_name: text(function, "externalName"),
+        returns_string: function.number("returnType") == 1.0,
+    };
+    xml::read(reader, entry, |reader, root| {
+        let mut extension = Extension::default();
+        for file in root.child("files").children("file") {
+            let file = ExtensionFile {
+                path: entry.beside(entry.name.as_str()).join(listed_path(file.child("filename").text())),
+                init: text(file, "init"),
+                functions: file.descendants("function").map(function).collect(),
+                constants: file.descendants("constant").map(|item| (text(item, "name"), text(item, "value"))).collect(),
+            };
+            extension.add_file(reader, entry, file);
+        }
+        extension
+    })
+}

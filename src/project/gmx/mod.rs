@@ -1,0 +1,111 @@
+//! GameMaker: Studio 1.4 projects: a `.project.gmx` and one XML file for each resource.
+
+mod action_table;
+mod actions;
+mod assets;
+mod room;
+mod xml;
+
+use std::path::{Path, PathBuf};
+
+use super::loading::{Entry, Loader, listed_path, read_project_file};
+use super::{AssetKind, IncludedFile, Options, Project};
+use crate::base::{Diagnostic, Limits};
+use crate::profile::{Dialect, Runtime};
+use xml::Element;
+
+/// The project file's tag for each kind of resource, and the ending that it leaves off the file's name.
+const KINDS: [(&str, AssetKind, &str); 10] = [
+    ("object", AssetKind::Object, ".object.gmx"),
+    ("sprite", AssetKind::Sprite, ".sprite.gmx"),
+    ("background", AssetKind::Background, ".background.gmx"),
+    ("room", AssetKind::Room, ".room.gmx"),
+    ("script", AssetKind::Script, ""),
+    ("path", AssetKind::Path, ".path.gmx"),
+    ("timeline", AssetKind::Timeline, ".timeline.gmx"),
+    ("font", AssetKind::Font, ".font.gmx"),
+    ("sound", AssetKind::Sound, ".sound.gmx"),
+    ("shader", AssetKind::Shader, ""),
+];
+
+pub fn load(file: &Path, limits: &Limits, progress: &mut dyn FnMut(usize, usize)) -> Result<Project, Diagnostic> {
+    let (text, name) = read_project_file(file, limits)?;
+    let document = xml::parse(&text, file, limits)?;
+    let root = Element::root(&document);
+    let project = Project {
+        options: Options::LEGACY,
+        game_speed: 30.0,
+        ..Project::empty(name, Dialect::Studio1, Runtime::Studio1)
+    };
+    let mut loader = Loader::new(file, project, limits, progress)?;
+    list_resources(&mut loader, root);
+    let extensions: Vec<Entry> = listed(root, "extension", ".extension.gmx").collect();
+
+    loader.project.sprites = loader.read_kind(AssetKind::Sprite, assets::sprite);
+    loader.project.backgrounds = loader.read_kind(AssetKind::Background, assets::background);
+    loader.project.paths = loader.read_kind(AssetKind::Path, assets::path);
+    loader.project.fonts = loader.read_kind(AssetKind::Font, assets::font);
+    loader.project.sounds = loader.read_kind(AssetKind::Sound, assets::sound);
+    loader.project.scripts = loader.read_kind(AssetKind::Script, assets::scripts).concat();
+    put_extra_scripts_last(&mut loader);
+    loader.read_extensions(&extensions, assets::extension);
+    loader.project.objects = loader.read_kind(AssetKind::Object, assets::object);
+    loader.break_parent_cycles();
+    loader.project.timelines = loader.read_kind(AssetKind::Timeline, assets::timeline);
+    loader.project.rooms = loader.read_kind(AssetKind::Room, room::room);
+    loader.constants.extend(constants(root));
+    read_configuration(&mut loader, root);
+    loader.finish()
+}
+
+fn listed(root: Element, tag: &'static str, ending: &'static str) -> impl Iterator<Item = Entry> {
+    root.descendants(tag).map(move |element| Entry::new(listed_path(&format!("{}{ending}", element.text().trim()))))
+}
+
+/// Resource order is the order of the tree, depth first.
+fn list_resources(loader: &mut Loader, root: Element) {
+    for (tag, kind, ending) in KINDS {
+        listed(root, tag, ending).for_each(|entry| loader.catalogue.add(kind, entry, None));
+    }
+    let groups = root.descendants("audiogroup").map(|group| group.attribute("name"));
+    for name in ["audiogroup_default"].into_iter().chain(groups) {
+        loader.catalogue.add(AssetKind::AudioGroup, Entry::new(name.into()), None);
+    }
+    for file in root.descendants("datafile") {
+        let mut parts: Vec<&str> = file.ancestors("datafiles").map(|folder| folder.attribute("name")).collect();
+        parts.reverse();
+        parts.push(file.child("name").text());
+        let name = parts.get(1..).unwrap_or_default().join("/");
+        loader.project.included_files.push(IncludedFile::new(name, parts.iter().collect::<PathBuf>()));
+    }
+}
+
+/// A script's further tabs are scripts too, but must not shift the indices of the listed ones.
+fn put_extra_scripts_last(loader: &mut Loader) {
+    let catalogue = &loader.catalogue;
+    loader.project.scripts.sort_by_key(|script| catalogue.index(AssetKind::Script, &script.name).unwrap_or(u32::MAX));
+}
+
+fn constants(root: Element) -> Vec<(String, String)> {
+    root.descendants("constant")
+        .map(|constant| (constant.attribute("name").to_owned(), constant.text().to_owned()))
+        .collect()
+}
+
+/// The first configuration is the default one. Repositories often leave its file out.
+fn read_configuration(loader: &mut Loader, root: Element) {
+    let Some(entry) = listed(root.child("Configs"), "Config", ".config.gmx").next() else { return };
+    let configuration = loader.read_aside(|reader| {
+        let read = reader.exists(&entry.file).then(|| {
+            xml::read(reader, &entry, |_, root| {
+                let short_circuit = root.descendants("option_shortcircuit").all(|option| option.flag());
+                (short_circuit, constants(root))
+            })
+        });
+        reader.or_warn(read?)
+    });
+    if let Some((short_circuit, constants)) = configuration {
+        loader.project.options.short_circuit = short_circuit;
+        loader.constants.extend(constants);
+    }
+}

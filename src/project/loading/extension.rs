@@ -1,0 +1,103 @@
+//! Extensions: their GML becomes scripts, and their native functions names to stub.
+
+use std::path::{Path, PathBuf};
+
+use super::{Entry, Loader, Read, Reader, Resource};
+use crate::base::{Name, SourceId};
+use crate::project::{NativeFunction, Script, ScriptKind, has_ending};
+
+#[derive(Default)]
+pub struct Extension {
+    scripts: Vec<Script>,
+    native_functions: Vec<NativeFunction>,
+    constants: Vec<(String, String)>,
+}
+
+pub struct ExtensionFile {
+    pub path: PathBuf,
+    /// The function to call when the game starts, or nothing.
+    pub init: String,
+    pub functions: Vec<ExtensionFunction>,
+    pub constants: Vec<(String, String)>,
+}
+
+pub struct ExtensionFunction {
+    pub name: String,
+    /// Its name inside the file.
+    pub external_name: String,
+    pub returns_string: bool,
+}
+
+impl Extension {
+    pub fn add_file(&mut self, reader: &mut Reader, entry: &Entry, file: ExtensionFile) {
+        let text = has_ending(&file.path, ".gml").then(|| reader.text(&file.path));
+        let text = text.and_then(|text| reader.or_warn(text)).unwrap_or_default();
+        let (top_level, defined) = sections(&text);
+        let mut start = top_level.trim_end().to_owned();
+        for &(defined_name, body) in &defined {
+            let listed = file.functions.iter().filter(|function| function.external_name == defined_name);
+            let mut names: Vec<&str> = listed.map(|function| function.name.as_str()).collect();
+            if !names.contains(&defined_name) {
+                names.push(defined_name);
+            }
+            for name in names {
+                self.add_script(reader, name, &file.path, body, ScriptKind::Function);
+            }
+        }
+        for function in &file.functions {
+            let name = Name::from(&function.name);
+            if self.scripts.iter().all(|script| script.name != name) && !top_level.contains(&format!("function {name}"))
+            {
+                self.native_functions.push(NativeFunction { name, returns_string: function.returns_string });
+            }
+        }
+        if self.scripts.iter().any(|script| script.name == file.init) {
+            start += &format!("\n{}();", file.init);
+        }
+        if !start.is_empty() {
+            let name = format!("{}_start_{}", entry.name, self.scripts.len());
+            self.add_script(reader, &name, &file.path, &start, ScriptKind::TopLevel);
+        }
+        self.constants.extend(file.constants);
+    }
+
+    fn add_script(&mut self, reader: &mut Reader, name: &str, file: &Path, code: &str, kind: ScriptKind) {
+        self.scripts.push(Script { name: name.into(), source: reader.add_source(name, file, code), kind });
+    }
+}
+
+impl Resource for Extension {
+    fn blank(_: Name) -> Self {
+        Self::default()
+    }
+
+    fn each_source(&mut self, visit: &mut dyn FnMut(&mut SourceId)) {
+        self.scripts.each_source(visit);
+    }
+}
+
+impl Loader<'_> {
+    pub fn read_extensions(&mut self, entries: &[Entry], read: impl Read<Extension>) {
+        for extension in self.read_all(entries, read) {
+            self.project.scripts.extend(extension.scripts);
+            self.project.native_functions.extend(extension.native_functions);
+            self.constants.extend(extension.constants);
+        }
+    }
+}
+
+/// Splits code at its `#define NAME` lines: what comes before the first, then each name and body.
+pub fn sections(text: &str) -> (&str, Vec<(&str, &str)>) {
+    let mut headers = Vec::new();
+    let mut offset = 0;
+    for line in text.split_inclusive('\n') {
+        let name = line.strip_prefix("#define").filter(|rest| rest.starts_with([' ', '\t']));
+        if let Some(name) = name.and_then(|rest| rest.split_whitespace().next()) {
+            headers.push((name, offset..offset + line.len()));
+        }
+        offset += line.len();
+    }
+    let start_of = |index: usize| headers.get(index).map_or(text.len(), |(_, line)| line.start);
+    let bodies = headers.iter().enumerate().map(|(index, (name, line))| (*name, &text[line.end..start_of(index + 1)]));
+    (&text[..start_of(0)], bodies.collect())
+}

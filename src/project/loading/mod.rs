@@ -1,0 +1,133 @@
+//! What the loaders of `.yyp` and `.gmx` projects share: reading many resources at once, and outliving the bad ones.
+
+mod catalogue;
+mod extension;
+mod finish;
+mod reader;
+
+use std::num::NonZero;
+use std::path::{Path, PathBuf};
+use std::sync::atomic::{AtomicUsize, Ordering};
+use std::sync::mpsc;
+use std::thread;
+
+pub use catalogue::{Catalogue, Entry};
+pub use extension::{Extension, ExtensionFile, ExtensionFunction, sections};
+pub use reader::{Reader, Resource};
+
+use super::folder::read_file;
+use super::{AssetKind, Folder, Project};
+use crate::base::{Diagnostic, Limits, SourceId};
+
+const MOST_THREADS: usize = 8;
+
+pub struct Loader<'a> {
+    pub project: Project,
+    pub catalogue: Catalogue,
+    /// Name and GML of the constants declared outside code. Of two with one name, the later holds.
+    pub constants: Vec<(String, String)>,
+    file: PathBuf,
+    folder: Folder,
+    progress: &'a mut dyn FnMut(usize, usize),
+    done: usize,
+}
+
+impl<'a> Loader<'a> {
+    pub fn new(
+        file: &Path,
+        mut project: Project,
+        limits: &Limits,
+        progress: &'a mut dyn FnMut(usize, usize),
+    ) -> Result<Self, Diagnostic> {
+        let parent = file.parent().filter(|parent| !parent.as_os_str().is_empty());
+        let folder = Folder::new(parent.unwrap_or(Path::new(".")), *limits)?;
+        project.files_read.push(file.to_owned());
+        let (catalogue, constants) = Default::default();
+        Ok(Self { project, catalogue, constants, file: file.to_owned(), folder, progress, done: 0 })
+    }
+
+    pub fn read_kind<T: Resource>(&mut self, kind: AssetKind, read: impl Read<T>) -> Vec<T> {
+        let entries = self.catalogue.entries(kind).to_vec();
+        self.done += entries.len();
+        self.read_all(&entries, read)
+    }
+
+    /// One resource for each entry, in order. One that cannot be read is a warning and a blank, so no index shifts.
+    pub fn read_all<T: Resource>(&mut self, entries: &[Entry], read: impl Read<T>) -> Vec<T> {
+        let (project, catalogue, folder, next) = (&self.project, &self.catalogue, &self.folder, AtomicUsize::new(0));
+        let read_next = || {
+            let index = next.fetch_add(1, Ordering::Relaxed);
+            let (entry, mut reader) = (entries.get(index)?, Reader::new(project, catalogue, folder));
+            let resource = read(&mut reader, entry);
+            let resource = reader.or_warn(resource).unwrap_or_else(|| T::blank(entry.name));
+            Some((index, resource, reader.harvest))
+        };
+        let mut results = Vec::with_capacity(entries.len());
+        thread::scope(|scope| {
+            let (sender, receiver) = mpsc::channel();
+            let threads = thread::available_parallelism().map_or(1, NonZero::get).min(MOST_THREADS).min(entries.len());
+            for sender in std::iter::repeat_n(sender, threads) {
+                scope.spawn(move || std::iter::from_fn(read_next).try_for_each(|result| sender.send(result).ok()));
+            }
+            for result in receiver {
+                results.push(result);
+                if self.done > 0 {
+                    (self.progress)(
+                        (self.done + results.len()).saturating_sub(entries.len()),
+                        catalogue.files_to_read(),
+                    );
+                }
+            }
+        });
+        results.sort_by_key(|result| result.0);
+        results.into_iter().map(|(_, resource, harvest)| self.keep(resource, harvest)).collect()
+    }
+
+    /// Reads files that are no resource, and hold no code.
+    pub fn read_aside<T>(&mut self, read: impl FnOnce(&mut Reader) -> T) -> T {
+        let mut reader = Reader::new(&self.project, &self.catalogue, &self.folder);
+        let value = read(&mut reader);
+        reader.harvest.move_into(&mut self.project);
+        value
+    }
+
+    fn keep<T: Resource>(&mut self, mut resource: T, harvest: reader::Harvest) -> T {
+        let first = self.project.sources.len() as u32;
+        resource.each_source(&mut |SourceId(id)| *id += first);
+        harvest.move_into(&mut self.project);
+        resource
+    }
+
+    pub fn warn(&mut self, message: String) {
+        self.project.warnings.push(Diagnostic::warning(message).in_file(self.file.display()));
+    }
+}
+
+/// A function that reads one kind of resource.
+pub trait Read<T>: Fn(&mut Reader, &Entry) -> Result<T, Diagnostic> + Sync {}
+
+impl<T, F: Fn(&mut Reader, &Entry) -> Result<T, Diagnostic> + Sync> Read<T> for F {}
+
+/// The project file's text, and the game's name: the file's, up to its first dot.
+pub fn read_project_file(file: &Path, limits: &Limits) -> Result<(String, String), Diagnostic> {
+    let name = file.file_name().unwrap_or_default().to_string_lossy();
+    Ok((decode(read_file(file, file, limits)?), name.split('.').next().unwrap_or_default().to_owned()))
+}
+
+fn decode(mut bytes: Vec<u8>) -> String {
+    if bytes.starts_with("\u{feff}".as_bytes()) {
+        bytes.drain(..3);
+    }
+    String::from_utf8(bytes).unwrap_or_else(|error| String::from_utf8_lossy(error.as_bytes()).into_owned())
+}
+
+/// A path as a project file writes it.
+pub fn listed_path(text: &str) -> PathBuf {
+    text.trim().replace('\\', "/").trim_start_matches("${project_dir}/").into()
+}
+
+/// GameMaker stores a blend colour and its alpha as `0xAABBGGRR`.
+pub fn split_colour(colour: f64) -> (u32, f64) {
+    let colour = colour as i64 as u32;
+    (colour & super::WHITE, f64::from(colour >> 24) / 255.0)
+}

@@ -1,0 +1,191 @@
+//! Reading one resource, on any thread.
+
+use std::path::{Path, PathBuf};
+
+use super::{Catalogue, Entry, decode};
+use crate::base::{Diagnostic, Limits, Name, Source, SourceId};
+use crate::project::{self, AssetKind, Folder, Font, Object, Project, Room, Script, Sound, Sprite, TileSet, Timeline};
+use crate::trace::{Event, ObjectId};
+
+pub struct Reader<'a> {
+    /// The kinds of resource that are already read.
+    pub project: &'a Project,
+    pub catalogue: &'a Catalogue,
+    folder: &'a Folder,
+    pub(super) harvest: Harvest,
+}
+
+/// What reading a resource gave, besides the resource.
+#[derive(Default)]
+pub struct Harvest {
+    sources: Vec<Source>,
+    warnings: Vec<Diagnostic>,
+    files: Vec<PathBuf>,
+}
+
+impl Harvest {
+    pub fn move_into(self, project: &mut Project) {
+        project.sources.extend(self.sources);
+        project.warnings.extend(self.warnings);
+        project.files_read.extend(self.files);
+    }
+}
+
+impl<'a> Reader<'a> {
+    pub(super) fn new(project: &'a Project, catalogue: &'a Catalogue, folder: &'a Folder) -> Self {
+        Self { project, catalogue, folder, harvest: Harvest::default() }
+    }
+
+    pub fn limits(&self) -> &'a Limits {
+        &self.folder.limits
+    }
+
+    pub fn exists(&self, file: &Path) -> bool {
+        self.folder.locate(file).is_ok()
+    }
+
+    pub fn text(&mut self, file: &Path) -> Result<String, Diagnostic> {
+        let real = self.folder.locate(file)?;
+        let bytes = project::folder::read_file(&real, file, self.limits());
+        self.harvest.files.push(real);
+        bytes.map(decode)
+    }
+
+    /// The id counts from this resource's first source, until the loader keeps it.
+    pub fn add_source(&mut self, name: impl Into<String>, file: &Path, text: &str) -> SourceId {
+        self.harvest.sources.push(Source::new(name, Some(file.to_owned()), text));
+        SourceId(self.harvest.sources.len() as u32 - 1)
+    }
+
+    /// A missing file is a warning, and empty code.
+    pub fn read_source(&mut self, name: impl Into<String>, file: &Path) -> SourceId {
+        let text = self.text(file);
+        let text = self.or_warn(text).unwrap_or_default();
+        self.add_source(name, file, &text)
+    }
+
+    pub fn or_warn<T>(&mut self, result: Result<T, Diagnostic>) -> Option<T> {
+        result.map_err(|error| self.harvest.warnings.push(error.into_warning())).ok()
+    }
+
+    /// Says each thing once for a resource.
+    pub fn warn(&mut self, entry: &Entry, message: impl Into<String>) {
+        const MOST_WARNINGS: usize = 100;
+        let warning = Diagnostic::warning(message).in_file(entry.file.display());
+        if self.harvest.warnings.len() < MOST_WARNINGS && !self.harvest.warnings.contains(&warning) {
+            self.harvest.warnings.push(warning);
+        }
+    }
+
+    /// The index of the resource that `entry` refers to by name or GUID. Each version has its own way to say "none".
+    pub fn find(&mut self, kind: AssetKind, key: &str, entry: &Entry) -> Option<u32> {
+        let index = self.catalogue.index(kind, key);
+        if index.is_none() && !["", "<undefined>", "00000000-0000-0000-0000-000000000000"].contains(&key) {
+            self.warn(entry, format!("`{}` refers to `{key}`, which is not in the project", entry.name));
+        }
+        index
+    }
+
+    pub fn find_object(&mut self, key: &str, entry: &Entry) -> Option<ObjectId> {
+        self.find(AssetKind::Object, key, entry).map(ObjectId)
+    }
+
+    pub fn find_sprite(&mut self, key: &str, entry: &Entry) -> Option<project::SpriteId> {
+        self.find(AssetKind::Sprite, key, entry).map(project::SpriteId)
+    }
+
+    /// An event of `object` and its source's name, unless it can never run. `other` is a collision's partner.
+    pub fn event(&mut self, code: (u32, u32), other: &str, object: &Object, entry: &Entry) -> Option<(Event, String)> {
+        let event = match code {
+            (4, _) => self.find_object(other, entry).map(Event::Collision),
+            (kind, number) => Event::from_code(kind, number),
+        };
+        let Some(event) = event.filter(|event| object.events.iter().all(|known| known.0 != *event)) else {
+            self.warn(
+                entry,
+                format!("`{}` has an event that is listed twice or names nothing: it is left out", entry.name),
+            );
+            return None;
+        };
+        let name = event.name(|other| self.catalogue.entries(AssetKind::Object)[other.0 as usize].name);
+        Some((event, format!("{}.{name}", entry.name)))
+    }
+}
+
+pub trait Resource: Send {
+    /// What stands in for one that cannot be read.
+    fn blank(name: Name) -> Self;
+
+    fn each_source(&mut self, _visit: &mut dyn FnMut(&mut SourceId)) {}
+}
+
+macro_rules! resources_without_code {
+    ($($kind:ty),*) => {$(
+        impl Resource for $kind {
+            fn blank(name: Name) -> Self {
+                Self { name, ..Self::default() }
+            }
+        }
+    )*};
+}
+
+resources_without_code!(Sprite, Font, Sound, project::Path);
+
+impl Resource for TileSet {
+    fn blank(name: Name) -> Self {
+        Self { name, tile_width: 1, tile_height: 1, ..Self::default() }
+    }
+}
+
+impl Resource for Object {
+    fn blank(name: Name) -> Self {
+        Self { name, visible: true, ..Self::default() }
+    }
+
+    fn each_source(&mut self, visit: &mut dyn FnMut(&mut SourceId)) {
+        self.events.iter_mut().for_each(|(_, source)| visit(source));
+    }
+}
+
+impl Resource for Timeline {
+    fn blank(name: Name) -> Self {
+        Self { name, ..Self::default() }
+    }
+
+    fn each_source(&mut self, visit: &mut dyn FnMut(&mut SourceId)) {
+        self.moments.iter_mut().for_each(|(_, source)| visit(source));
+    }
+}
+
+impl Resource for Room {
+    fn blank(name: Name) -> Self {
+        Self { name, width: 1024.0, height: 768.0, ..Self::default() }
+    }
+
+    fn each_source(&mut self, visit: &mut dyn FnMut(&mut SourceId)) {
+        let placed = self.instances.iter_mut().flat_map(|placed| [&mut placed.pre_create, &mut placed.creation_code]);
+        placed.chain([&mut self.creation_code]).flatten().for_each(visit);
+    }
+}
+
+/// One file may hold several scripts.
+impl Resource for Vec<Script> {
+    fn blank(_: Name) -> Self {
+        Vec::new()
+    }
+
+    fn each_source(&mut self, visit: &mut dyn FnMut(&mut SourceId)) {
+        self.iter_mut().for_each(|script| visit(&mut script.source));
+    }
+}
+
+/// A resource, and what the loader still has to settle about it.
+impl<T: Resource, Rest: Default + Send> Resource for (T, Rest) {
+    fn blank(name: Name) -> Self {
+        (T::blank(name), Rest::default())
+    }
+
+    fn each_source(&mut self, visit: &mut dyn FnMut(&mut SourceId)) {
+        self.0.each_source(visit);
+    }
+}

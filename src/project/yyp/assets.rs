@@ -1,0 +1,275 @@
+//! Every kind of `.yy` resource but objects and rooms.
+
+use std::collections::BTreeMap;
+
+use serde::Deserialize;
+
+use super::values::{self, List, Reference, Text};
+use crate::base::Diagnostic;
+use crate::profile::Dialect;
+use crate::project::loading::{Entry, Extension, ExtensionFile, ExtensionFunction, Reader, listed_path};
+use crate::project::*;
+
+pub fn script(reader: &mut Reader, entry: &Entry) -> Result<Vec<Script>, Diagnostic> {
+    let kind = if reader.project.dialect == Dialect::Studio2 { ScriptKind::Function } else { ScriptKind::TopLevel };
+    let source = reader.read_source(entry.name.as_str(), &entry.file.with_extension("gml"));
+    Ok(vec![Script { name: entry.name, source, kind }])
+}
+
+#[derive(Default, Deserialize)]
+#[serde(default)]
+struct SpriteFile {
+    width: f64,
+    height: f64,
+    bbox_left: f64,
+    bbox_top: f64,
+    bbox_right: f64,
+    bbox_bottom: f64,
+    #[serde(rename = "collisionKind", alias = "colkind")]
+    kind: Option<f64>,
+    #[serde(rename = "collisionTolerance", alias = "coltolerance")]
+    tolerance: f64,
+    #[serde(alias = "separateMasks")]
+    sepmasks: bool,
+    frames: List<FrameEntry>,
+    /// From 2.3 on. Before, its keys stand beside the others.
+    sequence: Option<Playback>,
+    xorig: f64,
+    yorig: f64,
+    #[serde(rename = "playbackSpeed")]
+    speed: f64,
+    #[serde(rename = "playbackSpeedType")]
+    speed_type: f64,
+}
+
+#[derive(Default, Deserialize)]
+#[serde(default, rename_all = "camelCase")]
+struct Playback {
+    xorigin: f64,
+    yorigin: f64,
+    playback_speed: f64,
+    playback_speed_type: f64,
+}
+
+#[derive(Deserialize)]
+struct FrameEntry {
+    id: Option<String>,
+    name: Option<String>,
+}
+
+pub fn sprite(reader: &mut Reader, entry: &Entry) -> Result<Sprite, Diagnostic> {
+    let file: SpriteFile = values::read(reader, entry)?;
+    let older = Playback {
+        xorigin: file.xorig,
+        yorigin: file.yorig,
+        playback_speed: file.speed,
+        playback_speed_type: file.speed_type,
+    };
+    let playback = file.sequence.unwrap_or(older);
+    let frame = |frame: &FrameEntry| {
+        let name = frame.id.as_deref().or(frame.name.as_deref()).unwrap_or_default();
+        Frame::new(entry.beside(format!("{name}.png")))
+    };
+    let [left, top, right, bottom] =
+        [file.bbox_left, file.bbox_top, file.bbox_right, file.bbox_bottom].map(|edge| edge as i32);
+    Ok(Sprite {
+        name: entry.name,
+        width: file.width as u32,
+        height: file.height as u32,
+        origin: (playback.xorigin, playback.yorigin),
+        bbox: PixelBox { left, top, right, bottom },
+        shape: file.kind.map(|kind| MaskShape::from_code(kind as u32, file.sepmasks)).unwrap_or_default(),
+        alpha_tolerance: file.tolerance as u8,
+        speed: animation_speed(playback.playback_speed, playback.playback_speed_type),
+        frames: file.frames.iter().map(frame).collect(),
+        ..Sprite::default()
+    })
+}
+
+pub fn animation_speed(speed: f64, kind: f64) -> AnimationSpeed {
+    if kind == 0.0 { AnimationSpeed::PerSecond(speed) } else { AnimationSpeed::PerGameFrame(speed) }
+}
+
+pub fn tile_set(reader: &mut Reader, entry: &Entry) -> Result<TileSet, Diagnostic> {
+    #[derive(Default, Deserialize)]
+    #[serde(default)]
+    struct File {
+        #[serde(rename = "spriteId")]
+        sprite: Reference,
+        #[serde(alias = "tileWidth")]
+        tilewidth: f64,
+        #[serde(alias = "tileHeight")]
+        tileheight: f64,
+        tilexoff: f64,
+        tileyoff: f64,
+        tilehsep: f64,
+        tilevsep: f64,
+        tile_count: f64,
+    }
+    let file: File = values::read(reader, entry)?;
+    Ok(TileSet {
+        name: entry.name,
+        sprite: reader.find_sprite(file.sprite.key(), entry),
+        tile_width: (file.tilewidth as u32).max(1),
+        tile_height: (file.tileheight as u32).max(1),
+        offset: (file.tilexoff as u32, file.tileyoff as u32),
+        separation: (file.tilehsep as u32, file.tilevsep as u32),
+        tile_count: file.tile_count as u32,
+    })
+}
+
+pub fn path(reader: &mut Reader, entry: &Entry) -> Result<Path, Diagnostic> {
+    #[derive(Default, Deserialize)]
+    #[serde(default)]
+    struct File {
+        kind: f64,
+        closed: bool,
+        precision: f64,
+        points: List<Point>,
+    }
+    #[derive(Deserialize)]
+    struct Point {
+        x: f64,
+        y: f64,
+        speed: Option<f64>,
+    }
+    let file: File = values::read(reader, entry)?;
+    let points =
+        file.points.iter().map(|&Point { x, y, speed }| PathPoint { x, y, speed: speed.unwrap_or(100.0) }).collect();
+    Ok(Path {
+        name: entry.name,
+        smooth: file.kind != 0.0,
+        closed: file.closed,
+        precision: (file.precision as u32).min(8),
+        points,
+    })
+}
+
+pub fn timeline(reader: &mut Reader, entry: &Entry) -> Result<Timeline, Diagnostic> {
+    #[derive(Deserialize)]
+    struct File {
+        #[serde(default, rename = "momentList")]
+        moments: List<Moment>,
+    }
+    #[derive(Deserialize)]
+    struct Moment {
+        moment: f64,
+    }
+    let file: File = values::read(reader, entry)?;
+    let steps: std::collections::BTreeSet<u32> = file.moments.iter().map(|moment| moment.moment as u32).collect();
+    let moment = |step| {
+        (step, reader.read_source(format!("{}.moment_{step}", entry.name), &entry.beside(format!("moment_{step}.gml"))))
+    };
+    Ok(Timeline { name: entry.name, moments: steps.into_iter().map(moment).collect() })
+}
+
+#[derive(Default, Deserialize)]
+#[serde(default, rename_all = "camelCase")]
+struct FontFile {
+    font_name: Text,
+    size: f64,
+    bold: bool,
+    italic: bool,
+    line_height: f64,
+    glyphs: Option<Glyphs>,
+}
+
+#[derive(Deserialize)]
+#[serde(untagged, expecting = "expected a font's glyphs")]
+enum Glyphs {
+    ByCode(BTreeMap<String, GlyphEntry>),
+    Pairs(Vec<GlyphPair>),
+}
+
+#[derive(Deserialize)]
+struct GlyphPair {
+    #[serde(rename = "Value")]
+    glyph: GlyphEntry,
+}
+
+#[derive(Default, Deserialize)]
+#[serde(default)]
+struct GlyphEntry {
+    character: f64,
+    x: f64,
+    y: f64,
+    w: f64,
+    h: f64,
+    offset: f64,
+    shift: f64,
+}
+
+pub fn font(reader: &mut Reader, entry: &Entry) -> Result<Font, Diagnostic> {
+    let file: FontFile = values::read(reader, entry)?;
+    let entries = match file.glyphs {
+        Some(Glyphs::ByCode(glyphs)) => glyphs.into_values().collect(),
+        Some(Glyphs::Pairs(pairs)) => pairs.into_iter().map(|pair| pair.glyph).collect(),
+        None => Vec::new(),
+    };
+    let glyph = |glyph: GlyphEntry| {
+        let [code, x, y, width, height] =
+            [glyph.character, glyph.x, glyph.y, glyph.w, glyph.h].map(|number| number as u32);
+        Some(Glyph {
+            character: char::from_u32(code)?,
+            x,
+            y,
+            width,
+            height,
+            offset: glyph.offset,
+            advance: glyph.shift,
+        })
+    };
+    let FontFile { font_name: Text(family), size, bold, italic, line_height, .. } = file;
+    let (image, glyphs) = (Some(entry.file.with_extension("png")), entries.into_iter().filter_map(glyph).collect());
+    Ok(Font { name: entry.name, family, size, bold, italic, line_height, image, glyphs }.tidied())
+}
+
+pub fn sound(reader: &mut Reader, entry: &Entry) -> Result<Sound, Diagnostic> {
+    #[derive(Deserialize)]
+    struct File {
+        duration: Option<f64>,
+    }
+    Ok(Sound { name: entry.name, duration: values::read::<File>(reader, entry)?.duration.unwrap_or_default() })
+}
+
+pub fn extension(reader: &mut Reader, entry: &Entry) -> Result<Extension, Diagnostic> {
+    #[derive(Default, Deserialize)]
+    #[serde(default)]
+    struct Manifest {
+        files: List<File>,
+    }
+    #[derive(Default, Deserialize)]
+    #[serde(default)]
+    struct File {
+        filename: Text,
+        init: Text,
+        functions: List<Member>,
+        constants: List<Member>,
+    }
+    #[derive(Default, Deserialize)]
+    #[serde(default, rename_all = "camelCase")]
+    struct Member {
+        name: Text,
+        constant_name: Option<String>,
+        external_name: Text,
+        return_type: f64,
+        value: Text,
+    }
+    let name = |member: &Member| member.constant_name.clone().unwrap_or_else(|| member.name.0.clone());
+    let function = |member: &Member| ExtensionFunction {
+        name: name(member),
+        external_name: member.external_name.0.clone(),
+        returns_string: member.return_type == 1.0,
+    };
+    let mut extension = Extension::default();
+    for file in values::read::<Manifest>(reader, entry)?.files.iter() {
+        let file = ExtensionFile {
+            path: entry.beside(listed_path(&file.filename.0)),
+            init: file.init.0.clone(),
+            functions: file.functions.iter().map(function).collect(),
+            constants: file.constants.iter().map(|member| (name(member), member.value.0.clone())).collect(),
+        };
+        extension.add_file(reader, entry, file);
+    }
+    Ok(extension)
+}

@@ -1,0 +1,46 @@
+//! Projects from GameMaker Studio 2.0 to today: a `.yyp` and one JSON `.yy` file for each resource.
+//!
+//! The generations differ mostly in the spelling of keys, so one set of types reads them all.
+
+mod assets;
+mod index;
+mod layers;
+mod object;
+mod options;
+mod room;
+mod values;
+mod variables;
+
+use std::path::Path;
+
+use super::loading::{Loader, read_project_file};
+use super::{AssetKind, Project, json};
+use crate::base::{Diagnostic, Limits};
+use crate::profile::{Dialect, Runtime};
+use index::ProjectFile;
+use variables::Variables;
+
+pub fn load(file: &Path, limits: &Limits, progress: &mut dyn FnMut(usize, usize)) -> Result<Project, Diagnostic> {
+    let (text, name) = read_project_file(file, limits)?;
+    let listing: ProjectFile = json::parse(&text, file)?;
+    let dialect = if listing.uses_guids() { Dialect::Studio2 } else { Dialect::Modern };
+    let mut loader = Loader::new(file, Project::empty(name, dialect, Runtime::Modern), limits, progress)?;
+    options::read(&mut loader, listing.is_from_2024_on());
+    let extensions = listing.list_resources(&mut loader);
+
+    loader.project.sprites = loader.read_kind(AssetKind::Sprite, assets::sprite);
+    loader.project.tile_sets = loader.read_kind(AssetKind::TileSet, assets::tile_set);
+    loader.project.paths = loader.read_kind(AssetKind::Path, assets::path);
+    loader.project.fonts = loader.read_kind(AssetKind::Font, assets::font);
+    loader.project.sounds = loader.read_kind(AssetKind::Sound, assets::sound);
+    loader.project.scripts = loader.read_kind(AssetKind::Script, assets::script).concat();
+    loader.read_extensions(&extensions, assets::extension);
+    let (objects, declared): (Vec<_>, Vec<_>) = loader.read_kind(AssetKind::Object, object::object).into_iter().unzip();
+    loader.project.objects = objects;
+    loader.break_parent_cycles();
+    let variables = Variables::new(declared);
+    variables.add_events(&mut loader);
+    loader.project.timelines = loader.read_kind(AssetKind::Timeline, assets::timeline);
+    room::read_rooms(&mut loader, &variables);
+    loader.finish()
+}

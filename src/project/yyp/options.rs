@@ -1,0 +1,54 @@
+//! The game's main options.
+
+use std::path::Path;
+
+use serde::Deserialize;
+
+use crate::base::Diagnostic;
+use crate::profile::Dialect;
+use crate::project::loading::{Loader, Reader};
+use crate::project::{Options, json};
+
+#[derive(Default, Deserialize)]
+struct MainOptions {
+    option_game_speed: Option<f64>,
+    option_collision_compatibility: Option<bool>,
+    option_copy_on_write_enabled: Option<bool>,
+    option_legacy_other_behaviour: Option<bool>,
+    option_legacy_number_conversion: Option<bool>,
+}
+
+/// An option that a project lacks is from after its time, so the old behaviour holds.
+pub fn read(loader: &mut Loader, from_2024_on: bool) {
+    let is_old = loader.project.dialect == Dialect::Studio2;
+    let file = Path::new(if is_old {
+        "options/main/inherited/options_main.inherited.yy"
+    } else {
+        "options/main/options_main.yy"
+    });
+    let stored = loader.read_aside(|reader| {
+        let stored = reader.exists(file).then(|| parse(reader, file, is_old))?;
+        reader.or_warn(stored)
+    });
+    let stored = stored.unwrap_or_default();
+    let usual_speed = if is_old { 30.0 } else { 60.0 };
+    loader.project.game_speed = stored.option_game_speed.filter(|&speed| speed > 0.0).unwrap_or(usual_speed);
+    loader.project.options = Options {
+        collision_compatibility: stored.option_collision_compatibility.unwrap_or(!from_2024_on),
+        copy_on_write: stored.option_copy_on_write_enabled.unwrap_or(!from_2024_on),
+        legacy_other: stored.option_legacy_other_behaviour.unwrap_or(true),
+        legacy_number_conversion: stored.option_legacy_number_conversion.unwrap_or(true),
+        short_circuit: true,
+    };
+}
+
+/// Up to 2.2 the file is a row of `←GUID|{changes}` patches to the IDE's own defaults.
+fn parse(reader: &mut Reader, file: &Path, is_patch: bool) -> Result<MainOptions, Diagnostic> {
+    let text = reader.text(file)?;
+    if !is_patch {
+        return json::parse(&text, file);
+    }
+    let patch =
+        text.split('←').filter_map(|patch| patch.split_once('|')).find(|patch| patch.1.contains("option_game_speed"));
+    patch.map_or_else(|| Ok(MainOptions::default()), |(_, changes)| json::parse(changes, file))
+}
