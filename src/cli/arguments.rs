@@ -5,8 +5,8 @@ use std::path::{Path, PathBuf};
 use clap::{Arg, ArgMatches, Args, Command, FromArgMatches, ValueEnum};
 
 use super::output;
-use crate::base::{Diagnostic, Limit, Limits, did_you_mean};
-use crate::playback::{Click, Options, Origin, Player, Subject, Timeline};
+use crate::base::{Diagnostic, Limit, Limits};
+use crate::playback::{Click, Options, Origin, Player, Subject, Timeline, parse_runtime};
 use crate::profile::Runtime;
 use crate::project::KeyPress;
 use crate::trace::{Key, Machine};
@@ -145,9 +145,11 @@ impl FromArgMatches for LimitArgs {
 }
 
 pub fn runtime(text: &str) -> Result<Runtime, String> {
-    let names = Runtime::ALL.map(Runtime::name);
-    let help = || did_you_mean(text, names).unwrap_or_else(|| format!("the runtimes are {}", names.join(", ")));
-    Runtime::from_name(text).ok_or_else(help)
+    parse_runtime(text).map_err(in_one_line)
+}
+
+fn in_one_line(error: Diagnostic) -> String {
+    format!("{}; {}", error.message, error.help.as_deref().unwrap_or_default())
 }
 
 /// GameMaker's seed has 32 bits, and `random_get_seed` may show it with a sign.

@@ -9,13 +9,15 @@ mod options;
 mod player;
 mod recording;
 mod subject;
+#[cfg(test)]
+mod tests;
 mod timeline;
 
 pub use control::Control;
 pub use inputs::Inputs;
 pub use lessons::{BuiltInLesson, LESSONS};
 pub use log::{Log, LogLine, print_log_line};
-pub use options::{Click, Options};
+pub use options::{Click, Options, parse_runtime};
 pub use player::Player;
 pub use recording::RECORDING_EXTENSION;
 pub use subject::{Origin, Program, Subject, has_extension};

@@ -3,7 +3,7 @@
 use std::path::PathBuf;
 
 use super::Budget;
-use crate::base::Limits;
+use crate::base::{Diagnostic, Limits, did_you_mean};
 use crate::profile::Runtime;
 use crate::project::KeyPress;
 
@@ -51,4 +51,12 @@ impl Options {
     pub fn budget(&self) -> Budget {
         Budget { keyframe_bytes: self.keyframe_bytes, trace_records: self.limits.trace_records }
     }
+}
+
+pub fn parse_runtime(text: &str) -> Result<Runtime, Diagnostic> {
+    Runtime::from_name(text).ok_or_else(|| {
+        let names = Runtime::ALL.map(Runtime::name);
+        let help = did_you_mean(text, names).unwrap_or_else(|| format!("the runtimes are {}", names.join(", ")));
+        Diagnostic::error(format!("unknown runtime `{text}`")).with_help(help)
+    })
 }

@@ -81,7 +81,8 @@ impl Subject {
         }
     }
 
-    pub(super) fn new(origin: Origin, options: Options, program: Program, code_path: Option<PathBuf>) -> Subject {
+    /// `code_path` is the file or folder that holds exactly `program`, if one does.
+    pub fn new(origin: Origin, options: Options, program: Program, code_path: Option<PathBuf>) -> Subject {
         let (files, warnings) = match &program {
             Program::Game(project) => (project.files_read.clone(), project.warnings.clone()),
             Program::Script(_) => (code_path.iter().cloned().collect(), Vec::new()),

@@ -1,1 +1,4 @@
 //! Tests of the built binary and the public API.
+#![cfg(test)]
+
+mod support;

@@ -10,9 +10,8 @@ use std::sync::Arc;
 use serde::{Deserialize, Serialize};
 
 use super::subject::{Progress, Recorded};
-use super::{Inputs, Options, Origin, Program, Subject};
+use super::{Inputs, Options, Origin, Program, Subject, parse_runtime};
 use crate::base::Diagnostic;
-use crate::profile::Runtime;
 use crate::project::{self, Project, Scene};
 use input::InputChange;
 
@@ -80,10 +79,8 @@ pub(super) fn open(path: &Path, mut options: Options, progress: Progress<'_>) ->
     let (program, code_path) = recording.program(path, &options, progress)?;
     let refuse = |diagnostic: Diagnostic| diagnostic.in_file(path.display());
     let inputs = input::inputs(&recording.input).map_err(refuse)?;
-    let runtime = recording.runtime.map(|name| {
-        Runtime::from_name(&name).ok_or_else(|| refuse(Diagnostic::error(format!("unknown runtime `{name}`"))))
-    });
-    options.runtime = options.runtime.or(runtime.transpose()?);
+    let runtime = recording.runtime.as_deref().map(parse_runtime).transpose().map_err(refuse)?;
+    options.runtime = options.runtime.or(runtime);
     options.seed = options.seed.or(Some(recording.seed));
     options.room = options.room.or(recording.room);
     options.entry = options.entry.or(recording.entry);

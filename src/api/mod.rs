@@ -1,0 +1,176 @@
+//! The public Rust API: a thin, stable face on `playback`.
+
+mod record;
+
+use std::fmt;
+use std::ops::{Bound, RangeBounds};
+use std::path::Path;
+
+pub use record::{Record, Trace};
+
+use crate::base::Diagnostic;
+use crate::playback::{self, Origin, Program, Rerun, Stop, Subject, Timeline};
+use crate::trace::{FrameTracer, Input, Key};
+
+/// How to run. What is `None` is left to the file that is opened.
+#[derive(Clone, Debug, Default)]
+#[non_exhaustive]
+pub struct Options {
+    /// Whose ordering rules apply: `studio1`, `modern` or `html5`.
+    pub runtime: Option<String>,
+    /// The random generator's first seed.
+    pub seed: Option<u32>,
+    /// The room to start in.
+    pub room: Option<String>,
+    /// For GDScript, the function to call in place of `_ready`.
+    pub entry: Option<String>,
+    /// The memory for keyframes, 256 MB by default. With 0, going back replays from frame 0.
+    pub keyframe_bytes: Option<usize>,
+}
+
+/// What went wrong, worded as the command line words it.
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+#[non_exhaustive]
+pub enum Error {
+    /// A file, an option, a key's name or an expression was refused.
+    #[error("{0}")]
+    Refused(String),
+    /// The code had a runtime error. The simulation stands where it stopped.
+    #[error("{0}")]
+    Runtime(String),
+    /// The run was over before the frame that was asked for. The simulation stands at its end.
+    #[error("{0}")]
+    Ended(String),
+}
+
+impl Error {
+    fn refused(diagnostic: Diagnostic) -> Error {
+        Error::Refused(diagnostic.to_string())
+    }
+
+    fn ended(stop: Stop) -> Error {
+        Error::Ended(stop.to_string())
+    }
+}
+
+/// A game or a script, standing between two frames. Frame 0 starts the room; a GDScript run is frame 0 alone.
+pub struct Simulation {
+    timeline: Timeline,
+    frame: Option<u32>,
+}
+
+impl Simulation {
+    /// Opens and compiles anything that the command line does, and stands before frame 0.
+    pub fn open(path: impl AsRef<Path>, options: &Options) -> Result<Simulation, Error> {
+        let open = || Subject::open(Origin::of(path.as_ref())?, options.resolve()?, &mut |_, _| ());
+        open().and_then(Simulation::start).map_err(Error::refused)
+    }
+
+    /// Like [`open`](Self::open), for text in memory: a script if `name` ends in `.gd`, and otherwise a scene.
+    pub fn from_text(name: &str, text: &str, options: &Options) -> Result<Simulation, Error> {
+        let origin = Origin::Path(name.into());
+        let open = || Ok(Subject::new(origin, options.resolve()?, Program::parse(Path::new(name), text)?, None));
+        open().and_then(Simulation::start).map_err(Error::refused)
+    }
+
+    fn start(subject: Subject) -> Result<Simulation, Diagnostic> {
+        Ok(Simulation { timeline: subject.timeline()?, frame: None })
+    }
+
+    /// The last frame that has run where it stands; `None` before frame 0.
+    pub fn frame(&self) -> Option<u32> {
+        self.frame
+    }
+
+    /// Runs the next frame with exactly `keys` held, such as `["space", "left"]`. One that the frame before did not
+    /// hold counts as pressed. In the past, keys that differ from the recorded ones start a new future.
+    pub fn step(&mut self, keys: &[&str]) -> Result<(), Error> {
+        let before = self.frame.map(|frame| self.timeline.inputs().at(frame).held).unwrap_or_default();
+        let next = self.frame.map_or(0, |frame| frame.saturating_add(1));
+        let mut input = Input { mouse: self.timeline.inputs().at(next).mouse, ..Input::default() };
+        for name in keys {
+            let key = Key::parse(name).map_err(Error::refused)?;
+            input.held.insert(key);
+            if !before.contains(key) {
+                input.pressed.insert(key);
+            }
+        }
+        self.timeline.set_input(next, &input);
+        self.seek(next)
+    }
+
+    /// Goes to the end of `frame`, forwards or back, with the input that was scripted or given so far.
+    pub fn seek(&mut self, frame: u32) -> Result<(), Error> {
+        let reached = self.timeline.run_to(frame).map_err(Error::ended)?;
+        self.frame = Some(reached);
+        let end = self.timeline.end().filter(|end| end.frame == reached);
+        match end.and_then(|end| end.outcome.errors.last()) {
+            Some(error) => Err(Error::Runtime(error.report(self.timeline.legend(), reached))),
+            None if reached < frame => Err(Error::ended(Stop::Ended { frame: reached })),
+            None => Ok(()),
+        }
+    }
+
+    /// The lines printed up to where it stands, each with its frame. A very long log loses its oldest lines.
+    pub fn log(&self) -> impl Iterator<Item = (u32, &str)> {
+        let lines = self.timeline.log().lines().iter().take_while(|line| Some(line.frame) <= self.frame);
+        lines.map(|line| (line.frame, &*line.text))
+    }
+
+    /// The `string()` of an expression, such as `a3.n` or `instance_number(obj_A)`. It changes nothing.
+    pub fn evaluate(&mut self, expression: &str) -> Result<String, Error> {
+        let machine = match self.frame {
+            Some(frame) => self.timeline.after(frame),
+            None => self.timeline.before(0),
+        };
+        Ok(machine.map_err(Error::ended)?.evaluate(expression, None).map_err(Error::refused)?.1)
+    }
+
+    /// The id of the instance that the room gives this name.
+    pub fn instance(&self, name: &str) -> Option<u32> {
+        self.timeline.legend().parse_instance(name).ok().map(|id| id.0)
+    }
+
+    /// Runs `frame` again with a tracer, and keeps the records whose numbers are in `keep`: `..` for all of them,
+    /// though a frame can have hundreds of millions. The simulation stays where it stands.
+    pub fn trace(&mut self, frame: u32, keep: impl RangeBounds<u32>) -> Result<Trace, Error> {
+        let start = match keep.start_bound() {
+            Bound::Included(&first) => first,
+            Bound::Excluded(&before) => before.saturating_add(1),
+            Bound::Unbounded => 0,
+        };
+        let end = match keep.end_bound() {
+            Bound::Included(&last) => last.saturating_add(1),
+            Bound::Excluded(&end) => end,
+            Bound::Unbounded => u32::MAX,
+        };
+        let mut tracer = FrameTracer::new(start..end, usize::MAX);
+        self.timeline.rerun(frame, Rerun { tracer: Some(&mut tracer), ..Rerun::default() }).map_err(Error::ended)?;
+        Ok(Trace::new(frame, tracer.finish(), self.timeline.legend().clone()))
+    }
+
+    /// The memory that its keyframes hold now.
+    pub fn keyframe_bytes(&self) -> usize {
+        self.timeline.keyframe_use().1
+    }
+}
+
+impl fmt::Debug for Simulation {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Simulation").field("frame", &self.frame).finish_non_exhaustive()
+    }
+}
+
+impl Options {
+    fn resolve(&self) -> Result<playback::Options, Diagnostic> {
+        let defaults = playback::Options::default();
+        Ok(playback::Options {
+            runtime: self.runtime.as_deref().map(playback::parse_runtime).transpose()?,
+            seed: self.seed,
+            room: self.room.clone(),
+            entry: self.entry.clone(),
+            keyframe_bytes: self.keyframe_bytes.unwrap_or(defaults.keyframe_bytes),
+            ..defaults
+        })
+    }
+}
