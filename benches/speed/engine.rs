@@ -1,0 +1,50 @@
+//! What tracing costs, how the engine scales, and how fast a project opens.
+
+use tickscope::{Options, Simulation};
+
+use crate::Result;
+use crate::measure::{SWARM, against, best_times, start, time, vary};
+
+const CROWD: &str = include_str!("../scenes/crowd.json");
+
+pub fn trace_cost() -> Result {
+    let (mut simulation, mut frame, mut records) = (start(SWARM, Some(0))?, 30, 0);
+    simulation.seek(frame)?;
+    let [traced, untraced] = best_times(|contender| {
+        if contender == 0 {
+            return time(|| Ok(simulation.trace(frame + 1, ..).inspect(|trace| records = trace.total())?));
+        }
+        frame += 1;
+        time(|| Ok(simulation.seek(frame)?))
+    })?;
+    println!("trace: one frame of swarm, keeping all {records} records");
+    println!("  {traced:.2} ms traced, {untraced:.2} ms untraced: {}", against(traced / untraced, 10.0, "x"));
+    Ok(())
+}
+
+pub fn instance_scaling() -> Result {
+    let [few, many] = play_both([SWARM, &vary(SWARM, "i < 2000", "i < 20000")?], 200)?;
+    println!("instances: 200 frames of swarm");
+    println!("  {few:.0} ms with 2,000, {many:.0} ms with 20,000: {}", against(many / few, 12.0, "x"));
+    Ok(())
+}
+
+pub fn collision_scaling() -> Result {
+    let [few, many] = play_both([CROWD, &vary(CROWD, "COUNT 1000", "COUNT 10000")?], 200)?;
+    println!("collisions: 200 frames of moving instances with collision events, at equal density");
+    println!("  {few:.0} ms with 1,000, {many:.0} ms with 10,000: {}", against(many / few, 15.0, "x"));
+    Ok(())
+}
+
+pub fn open_project(path: &str) -> Result {
+    let [best] = best_times(|_| time(|| Ok(Simulation::open(path, &Options::default())?)))?;
+    println!("project: opening and compiling {path}\n  {}", against(best, 1000.0, "ms"));
+    Ok(())
+}
+
+fn play_both(scenes: [&str; 2], frames: u32) -> Result<[f64; 2]> {
+    best_times(|contender| {
+        let mut simulation = start(scenes[contender], Some(0))?;
+        time(|| Ok(simulation.seek(frames)?))
+    })
+}
