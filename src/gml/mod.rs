@@ -1,7 +1,9 @@
 //! GML, from text to a running program.
 
+mod compiler;
 pub mod library;
 mod runtime;
 pub mod syntax;
 
+pub use compiler::{Compiled, Input, ScriptSource, compile};
 pub use runtime::*;

@@ -234,6 +234,11 @@ pub enum Op {
         variable: VariableId,
         key: Key,
     },
+    GetGlobalBuiltin {
+        dst: Reg,
+        variable: VariableId,
+        key: Key,
+    },
     /// Any other use of a built-in variable. `owner` and `index` are optional.
     GetBuiltin {
         dst: Reg,
@@ -430,6 +435,8 @@ pub enum Probe {
     WroteLocal(Reg),
     /// An argument or an array item is about to be computed for this register.
     Operand(Reg),
+    /// As `Operand`, for a value that the statement has computed already.
+    EarlierOperand(Reg),
     /// Around the store of a struct literal's field, which uses its own operand alone.
     FieldStart,
     FieldEnd,

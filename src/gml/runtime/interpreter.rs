@@ -6,7 +6,7 @@ use super::access::Builtin;
 use super::calls::{Callee, values};
 use super::operators::modulo;
 use super::vm::WINDOW;
-use super::{At, Fault, Function, Heap, Host, Method, Op, Reg, Result, StructId, Value, Vm};
+use super::{At, Fault, Function, Heap, Hint, Host, InstanceSlot, Method, Op, Reg, Result, StructId, Value, Vm};
 use crate::base::Limit;
 use crate::gml::syntax::ast::BinaryOp;
 use crate::trace::Cause;
@@ -280,6 +280,18 @@ impl<'a, H: Host> Vm<'a, H> {
                     }
                     _ => slow!(self.write_builtin_of(None, Builtin { variable, key, index: None }, get!(src))),
                 },
+                Op::GetGlobalBuiltin { dst, variable, key } => {
+                    let (builtin, at) =
+                        (Builtin { variable, key, index: None }, At { slot: InstanceSlot(0), index: 0 });
+                    set!(
+                        dst,
+                        slow!(if TRACED {
+                            self.read_builtin_of(None, builtin, &Hint::default())
+                        } else {
+                            self.get_at(variable, at)
+                        })
+                    );
+                }
                 Op::GetBuiltin { dst, owner, index, variable, key, ref hint } => {
                     let (owner, index) = (optional!(owner), optional!(index));
                     let plain = owner.filter(|_| index.is_none()).and_then(Value::as_struct);

@@ -288,6 +288,10 @@ impl<'a, H: Host> Vm<'a, H> {
                 self.tracing.operands.push((register, mark));
                 return Ok(());
             }
+            Probe::EarlierOperand(register) => {
+                self.tracing.operands.push((register, self.tracing.scopes.last().map_or(0, |scope| scope.mark)));
+                return Ok(());
+            }
             Probe::FieldStart => {
                 self.tracing.narrowed = self.tracing.take_operands(1).first().map(|&(_, mark)| mark);
                 return Ok(());

@@ -1,0 +1,72 @@
+//! Collects a function's instructions, and gives them with and without their probes.
+
+use crate::gml::{Code, Op, Probe};
+
+/// Until `finish`, a jump's `to` holds one of these.
+#[derive(Clone, Copy)]
+pub struct Label(pub u32);
+
+#[derive(Default)]
+pub struct Assembler {
+    /// The line that the next instructions belong to.
+    pub line: u32,
+    code: Code,
+    probes: Vec<Probe>,
+    labels: Vec<u32>,
+}
+
+impl Assembler {
+    pub fn emit(&mut self, op: Op) {
+        self.code.ops.push(op);
+        self.code.lines.push(self.line);
+    }
+
+    pub fn probe(&mut self, probe: Probe) {
+        self.emit(Op::Probe { index: self.probes.len() as u32 });
+        self.probes.push(probe);
+    }
+
+    pub fn label(&mut self) -> Label {
+        self.labels.push(0);
+        Label(self.labels.len() as u32 - 1)
+    }
+
+    pub fn bind(&mut self, label: Label) {
+        self.labels[label.0 as usize] = self.code.ops.len() as u32;
+    }
+
+    pub fn jump(&mut self, label: Label) {
+        self.emit(Op::Jump { to: label.0 });
+    }
+
+    pub fn size(&self) -> usize {
+        self.code.ops.len()
+    }
+
+    /// The plain code, the probed code and its probes.
+    pub fn finish(mut self) -> (Code, Code, Vec<Probe>) {
+        self.code.ops.iter_mut().filter_map(Op::target_mut).for_each(|to| *to = self.labels[*to as usize]);
+        self.code.ops.shrink_to_fit();
+        (without_probes(&self.code), self.code, self.probes)
+    }
+}
+
+/// Also drops the forward jumps that only skipped probes. Only backward jumps count as steps, so the count stays.
+fn without_probes(probed: &Code) -> Code {
+    let is_probe = |op: &Op| matches!(op, Op::Probe { .. });
+    let is_needed = |index: usize, op: &Op| match *op {
+        Op::Jump { to } if to as usize > index => !probed.ops[index + 1..to as usize].iter().all(is_probe),
+        _ => !is_probe(op),
+    };
+    let mut plain = Code::default();
+    let mut new_index = Vec::with_capacity(probed.ops.len());
+    for (index, (op, &line)) in probed.ops.iter().zip(&probed.lines).enumerate() {
+        new_index.push(plain.ops.len() as u32);
+        if is_needed(index, op) {
+            plain.ops.push(op.clone());
+            plain.lines.push(line);
+        }
+    }
+    plain.ops.iter_mut().filter_map(Op::target_mut).for_each(|to| *to = new_index[*to as usize]);
+    plain
+}
