@@ -1,6 +1,7 @@
 //! Reading a project's files, and nothing outside its folder.
 
 use std::fs;
+use std::io::ErrorKind;
 use std::path::{Component, Path, PathBuf};
 
 use crate::base::{Diagnostic, Limit, Limits};
@@ -30,7 +31,12 @@ impl Folder {
         }
         let exact = self.root.join(path).canonicalize();
         let real = exact.or_else(|error| self.in_any_case(path).ok_or(error)?.canonicalize());
-        let real = real.map_err(|error| cannot_read(path, &error))?;
+        let real = real.map_err(|error| match error.kind() {
+            ErrorKind::NotFound => {
+                Diagnostic::error("the project lists this file, but it is missing").in_file(path.display())
+            }
+            _ => cannot_read(path, &error),
+        })?;
         if real.starts_with(&self.root) { Ok(real) } else { Err(outside()) }
     }
 

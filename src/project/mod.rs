@@ -6,6 +6,8 @@ mod json;
 mod loading;
 mod model;
 mod scene;
+#[cfg(test)]
+mod tests;
 mod yyp;
 
 use std::fs;

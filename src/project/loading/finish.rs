@@ -32,6 +32,7 @@ impl Loader<'_> {
         }
         self.number_instances_and_tiles();
         self.add_macros();
+        super::pragma::add_global_code(&mut self.project);
         self.warn_of_what_will_differ();
         Ok(Project { folder: Some(self.folder), ..self.project })
     }

@@ -3,6 +3,7 @@
 mod catalogue;
 mod extension;
 mod finish;
+mod pragma;
 mod reader;
 
 use std::num::NonZero;
@@ -18,8 +19,6 @@ pub use reader::{Reader, Resource};
 use super::folder::read_file;
 use super::{AssetKind, Folder, Project};
 use crate::base::{Diagnostic, Limits, SourceId};
-
-const MOST_THREADS: usize = 8;
 
 pub struct Loader<'a> {
     pub project: Project,
@@ -48,8 +47,9 @@ impl<'a> Loader<'a> {
 
     pub fn read_kind<T: Resource>(&mut self, kind: AssetKind, read: impl Read<T>) -> Vec<T> {
         let entries = self.catalogue.entries(kind).to_vec();
+        let resources = self.read_all(&entries, read);
         self.done += entries.len();
-        self.read_all(&entries, read)
+        resources
     }
 
     /// One resource for each entry, in order. One that cannot be read is a warning and a blank, so no index shifts.
@@ -62,22 +62,20 @@ impl<'a> Loader<'a> {
             let resource = reader.or_warn(resource).unwrap_or_else(|| T::blank(entry.name));
             Some((index, resource, reader.harvest))
         };
-        let mut results = Vec::with_capacity(entries.len());
+        let (mut results, total) = (Vec::with_capacity(entries.len()), catalogue.files_to_read());
+        let mut collect = |result| {
+            results.push(result);
+            (self.progress)((self.done + results.len()).min(total), total);
+        };
         thread::scope(|scope| {
             let (sender, receiver) = mpsc::channel();
-            let threads = thread::available_parallelism().map_or(1, NonZero::get).min(MOST_THREADS).min(entries.len());
-            for sender in std::iter::repeat_n(sender, threads) {
+            for sender in std::iter::repeat_n(sender, helpers_for(entries.len())) {
                 scope.spawn(move || std::iter::from_fn(read_next).try_for_each(|result| sender.send(result).ok()));
             }
-            for result in receiver {
-                results.push(result);
-                if self.done > 0 {
-                    (self.progress)(
-                        (self.done + results.len()).saturating_sub(entries.len()),
-                        catalogue.files_to_read(),
-                    );
-                }
+            while let Some(result) = read_next() {
+                receiver.try_iter().chain([result]).for_each(&mut collect);
             }
+            receiver.into_iter().for_each(collect);
         });
         results.sort_by_key(|result| result.0);
         results.into_iter().map(|(_, resource, harvest)| self.keep(resource, harvest)).collect()
@@ -100,6 +98,16 @@ impl<'a> Loader<'a> {
 
     pub fn warn(&mut self, message: String) {
         self.project.warnings.push(Diagnostic::warning(message).in_file(self.file.display()));
+    }
+}
+
+/// How many threads to start besides the calling one.
+fn helpers_for(files: usize) -> usize {
+    const FILES_PER_THREAD: usize = 16;
+    const MOST_HELPERS: usize = 7;
+    match (files / FILES_PER_THREAD).min(MOST_HELPERS) {
+        0 => 0,
+        wanted => wanted.min(thread::available_parallelism().map_or(1, NonZero::get) - 1),
     }
 }
 

@@ -1,0 +1,1 @@
+if (bbox_right < -10) instance_destroy();

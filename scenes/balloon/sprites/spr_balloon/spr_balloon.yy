@@ -1,0 +1,15 @@
+{
+  "resourceType": "GMSprite",
+  "name": "spr_balloon",
+  "width": 34,
+  "height": 46,
+  "bboxMode": 2,
+  "bbox_left": 1,
+  "bbox_top": 0,
+  "bbox_right": 32,
+  "bbox_bottom": 36,
+  "collisionKind": 2,
+  "collisionTolerance": 0,
+  "frames": [{"name": "frame_0"}, {"name": "frame_1"}],
+  "sequence": {"xorigin": 17, "yorigin": 18, "playbackSpeed": 8.0, "playbackSpeedType": 0},
+}

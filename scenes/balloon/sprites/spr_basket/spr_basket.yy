@@ -1,0 +1,15 @@
+{
+  "resourceType": "GMSprite",
+  "name": "spr_basket",
+  "width": 14,
+  "height": 9,
+  "bboxMode": 2,
+  "bbox_left": 0,
+  "bbox_top": 0,
+  "bbox_right": 13,
+  "bbox_bottom": 8,
+  "collisionKind": 1,
+  "collisionTolerance": 0,
+  "frames": [{"name": "frame_0"}],
+  "sequence": {"xorigin": 7, "yorigin": 0, "playbackSpeed": 8.0, "playbackSpeedType": 0},
+}

@@ -1,0 +1,15 @@
+{
+  "resourceType": "GMSprite",
+  "name": "spr_star",
+  "width": 13,
+  "height": 13,
+  "bboxMode": 2,
+  "bbox_left": 2,
+  "bbox_top": 2,
+  "bbox_right": 10,
+  "bbox_bottom": 10,
+  "collisionKind": 3,
+  "collisionTolerance": 0,
+  "frames": [{"name": "frame_0"}, {"name": "frame_1"}, {"name": "frame_2"}, {"name": "frame_3"}],
+  "sequence": {"xorigin": 6, "yorigin": 6, "playbackSpeed": 6.0, "playbackSpeedType": 0},
+}

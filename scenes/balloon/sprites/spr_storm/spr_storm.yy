@@ -1,0 +1,15 @@
+{
+  "resourceType": "GMSprite",
+  "name": "spr_storm",
+  "width": 44,
+  "height": 30,
+  "bboxMode": 2,
+  "bbox_left": 3,
+  "bbox_top": 2,
+  "bbox_right": 41,
+  "bbox_bottom": 21,
+  "collisionKind": 0,
+  "collisionTolerance": 0,
+  "frames": [{"name": "frame_0"}, {"name": "frame_1"}, {"name": "frame_2"}, {"name": "frame_3"}],
+  "sequence": {"xorigin": 22, "yorigin": 12, "playbackSpeed": 8.0, "playbackSpeedType": 0},
+}

@@ -1,0 +1,15 @@
+{
+  "resourceType": "GMSprite",
+  "name": "spr_village",
+  "width": 320,
+  "height": 44,
+  "bboxMode": 2,
+  "bbox_left": 0,
+  "bbox_top": 0,
+  "bbox_right": 319,
+  "bbox_bottom": 43,
+  "collisionKind": 1,
+  "collisionTolerance": 0,
+  "frames": [{"name": "frame_0"}],
+  "sequence": {"xorigin": 0, "yorigin": 0, "playbackSpeed": 8.0, "playbackSpeedType": 0},
+}

@@ -1,0 +1,74 @@
+//! `gml_pragma("global", code)`: code that runs when the game starts, wherever the call stands.
+
+use crate::base::Source;
+use crate::profile::Dialect;
+use crate::project::{Project, Script, ScriptKind};
+
+const PRAGMA: &str = "gml_pragma";
+
+/// Gives each such piece of code a script of its own, after the project's.
+pub fn add_global_code(project: &mut Project) {
+    let mut found = Vec::new();
+    for source in project.sources.iter().filter(|source| source.text().contains(PRAGMA)) {
+        for (code, number) in global_code(source.text(), project.dialect).into_iter().zip(1..) {
+            found.push(Source::new(format!("{}.global_{number}", source.name), source.file.clone(), &code));
+        }
+    }
+    for source in found {
+        let id = project.add_source(&source.name, source.file.clone(), source.text());
+        project.scripts.push(Script { name: source.name.into(), source: id, kind: ScriptKind::TopLevel });
+    }
+}
+
+fn global_code(mut text: &str, dialect: Dialect) -> Vec<String> {
+    let mut found = Vec::new();
+    while let Some(first) = text.chars().next() {
+        let comment = [("//", "\n"), ("/*", "*/")].into_iter().find(|pair| text.starts_with(pair.0));
+        found.extend(text.strip_prefix(PRAGMA).and_then(|call| global_argument(call, dialect)));
+        text = match comment {
+            Some((open, close)) => text[open.len()..].split_once(close).map_or("", |(_, rest)| rest),
+            None => string(text, dialect).map_or(&text[first.len_utf8()..], |(_, rest)| rest),
+        };
+    }
+    found
+}
+
+fn global_argument(call: &str, dialect: Dialect) -> Option<String> {
+    let (command, rest) = string(call.trim_start().strip_prefix('(')?.trim_start(), dialect)?;
+    let (code, _) = string(rest.trim_start().strip_prefix(',')?.trim_start(), dialect)?;
+    (command == "global").then_some(code)
+}
+
+/// The string literal that `text` starts with, and what follows it. One that is never closed runs to the end.
+fn string(text: &str, dialect: Dialect) -> Option<(String, &str)> {
+    let is_raw = dialect == Dialect::Studio1 || text.starts_with('@');
+    let mut characters = text.strip_prefix('@').unwrap_or(text).chars();
+    let quote = characters.next().filter(|&quote| quote == '"' || is_raw && quote == '\'')?;
+    let mut value = String::new();
+    while let Some(character) = characters.next().filter(|&character| character != quote) {
+        value.push(match character {
+            '\\' if !is_raw => match characters.next()? {
+                'n' | 'r' | 't' => '\n',
+                escaped => escaped,
+            },
+            _ => character,
+        });
+    }
+    Some((value, characters.as_str()))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn finds_only_live_global_pragmas() {
+        let code = r#"
+            // gml_pragma("global", "no()");
+            url = "http://a"; gml_pragma( "global", "say(\"hi\")" );
+            /* gml_pragma("global", "no()"); */ gml_pragma("forceinline");
+            gml_pragma("global", @'init()');
+        "#;
+        assert_eq!(global_code(code, Dialect::Studio2), ["say(\"hi\")", "init()"]);
+    }
+}
