@@ -177,15 +177,21 @@ fn literals_and_accessors() {
 
 #[test]
 fn old_code_keeps_its_names_and_strings() {
-    let texts = ["new = function + static try = a[$ff]", "v = 'a\"\\' + \"b\n\\n\"", "a = b.c\n(d).e = 1"];
+    let texts = [
+        "new = function + static try = a[$ff]",
+        "v = 'a\"\\' + \"b\n\\n\"",
+        "a = b.c\n(d).e = 1",
+        "var a b, c; a[] = 1",
+    ];
     check(
         Dialect::Studio1,
         &texts,
         expect![[r#"
-        (= new (Add function static)) (= try a[Plain 255])
-        (= v (Add "a\"\\" "b\n\\n"))
-        (= a b.c) (= d.e 1)
-    "#]],
+            (= new (Add function static)) (= try a[Plain 255])
+            (= v (Add "a\"\\" "b\n\\n"))
+            (= a b.c) (= d.e 1)
+            (var a=_ b=_ c=_) (= a[Plain 0] 1)
+        "#]],
     );
 }
 

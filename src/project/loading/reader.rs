@@ -80,7 +80,7 @@ impl<'a> Reader<'a> {
     /// The index of the resource that `entry` refers to by name or GUID. Each version has its own way to say "none".
     pub fn find(&mut self, kind: AssetKind, key: &str, entry: &Entry) -> Option<u32> {
         let index = self.catalogue.index(kind, key);
-        if index.is_none() && !["", "<undefined>", "00000000-0000-0000-0000-000000000000"].contains(&key) {
+        if index.is_none() && !["", "<undefined>", "self", "00000000-0000-0000-0000-000000000000"].contains(&key) {
             self.warn(entry, format!("`{}` refers to `{key}`, which is not in the project", entry.name));
         }
         index

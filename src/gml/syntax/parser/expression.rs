@@ -172,7 +172,11 @@ impl Parser<'_> {
 
     fn indices(&mut self, accessor: Accessor) -> Parse<Vec<Expr>> {
         let open = self.token.span;
-        let indices = self.list(Symbol::CloseBracket, Self::expression)?;
+        let mut indices = self.list(Symbol::CloseBracket, Self::expression)?;
+        // Before 2.3, `a[] = 0` compiles, and games start their arrays that way.
+        if indices.is_empty() && matches!(self.dialect, Dialect::Studio1 | Dialect::Studio2) {
+            indices.push(self.finish(open, ExprKind::Real(0.0)));
+        }
         let (allowed, wanted) = match accessor {
             Accessor::Plain | Accessor::InPlace => (1..=2, "an array takes one index or two"),
             Accessor::Grid => (2..=2, "a grid takes two indices"),

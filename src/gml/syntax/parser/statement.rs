@@ -5,6 +5,7 @@ use super::{Parse, Parser};
 use crate::base::{Diagnostic, Span, clip, did_you_mean};
 use crate::gml::syntax::ast::{BinaryOp, Case, Declarator, Expr, ExprKind, Stmt, StmtKind};
 use crate::gml::syntax::token::{Symbol, TokenKind};
+use crate::profile::Dialect;
 
 /// For `=` and its kin, the operation done before storing.
 pub(super) fn assignment_operator(symbol: Symbol) -> Option<Option<BinaryOp>> {
@@ -185,11 +186,18 @@ impl Parser<'_> {
         let mut declared = Vec::new();
         while !self.at(Symbol::Semicolon) {
             declared.push(self.declarator()?);
-            if !self.eat(Symbol::Comma) || !self.at_name() {
+            if !(self.eat(Symbol::Comma) && self.at_name() || self.at_name_after_missing_comma()) {
                 break;
             }
         }
         Ok(declared)
+    }
+
+    /// Studio 1.4 takes `var a b, c;`.
+    fn at_name_after_missing_comma(&mut self) -> bool {
+        self.dialect == Dialect::Studio1
+            && self.at_name()
+            && matches!(self.peek(0).kind.symbol(), Some(Symbol::Comma | Symbol::Semicolon))
     }
 
     fn global_variables(&mut self) -> Parse<StmtKind> {
