@@ -1,1 +1,25 @@
-//! Instances, the phases of a frame, motion, collisions and the game functions.
+//! A GameMaker game as a machine: instances, the phases of a frame, and the built-ins that need a game.
+
+mod builtins;
+mod collision;
+mod controls;
+mod editable;
+mod events;
+mod fields;
+mod frame;
+mod game;
+mod host;
+mod inspect;
+mod instances;
+mod lifecycle;
+mod navigation;
+mod objects;
+mod records;
+mod rooms;
+mod time_sources;
+mod world;
+
+pub use game::{Game, Report, Settings};
+
+type Vm<'a> = crate::gml::Vm<'a, world::World>;
+type Builtins = crate::gml::Builtins<world::World>;

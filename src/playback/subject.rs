@@ -8,6 +8,7 @@ use std::time::SystemTime;
 use super::lessons::lesson_of_script;
 use super::{BuiltInLesson, Inputs, Options, Player, RECORDING_EXTENSION, Timeline, recording};
 use crate::base::{Diagnostic, Limits, Source};
+use crate::engine::{Game, Settings};
 use crate::gdscript::Script;
 use crate::profile::Runtime;
 use crate::project::{self, Lesson, Project, Scene};
@@ -171,10 +172,16 @@ impl Subject {
         self.inputs_with(self.scene().filter(|scene| !scene.interactive))
     }
 
+    /// What a game is run with.
+    pub fn settings(&self, project: &Project) -> Settings {
+        let Options { runtime, seed, room, limits, .. } = self.options.clone();
+        Settings { runtime: runtime.unwrap_or(project.runtime), seed: seed.unwrap_or(0), room, limits }
+    }
+
     /// Compiles the code into a machine before frame 0.
     pub fn machine(&self) -> Result<Box<dyn Machine>, Diagnostic> {
         Ok(match &self.program {
-            Program::Game(_) => return Err(Diagnostic::error("GML does not run yet")),
+            Program::Game(project) => Box::new(Game::new(project.clone(), &self.settings(project))?),
             Program::Script(source) => {
                 Box::new(Script::new(source.clone(), self.options.entry.as_deref(), self.options.limits)?)
             }

@@ -49,8 +49,7 @@ choices! {
         Youngest "a reactivated instance counts as the youngest",
     }
     RoomChange {
-        EndsFrame "the running event finishes and the rest of the frame is dropped; only Clean Up and what a persistent instance is told to do still run",
-        EndsFrameAfterPass "the running event finishes and the rest of the frame is dropped; Clean Up still runs, and persistent instances finish an alarm or Other pass",
+        EndsFrame "the running event finishes, and then only Clean Up and the Create, Destroy, alarm and Other events of what is persistent can start",
     }
     AnimateWhen {
         BeforeBeginStep "`image_index` advances, and Animation End fires, before Begin Step",

@@ -104,7 +104,7 @@ rules! {
     Reactivation "reactivation" reactivation: Reactivation "Place of a reactivated instance"
         [KeepsPlace Assumed, KeepsPlace Assumed, Youngest ReadInSource]
     RoomChange "room-change" room_change: RoomChange "What still runs after a room change is asked for"
-        [EndsFrame Assumed, EndsFrame Documented, EndsFrameAfterPass ReadInSource]
+        [EndsFrame Assumed, EndsFrame Assumed, EndsFrame ReadInSource]
     AnimateWhen "animate-when" animate_when: AnimateWhen "When sprites animate"
         [BeforeBeginStep Reported, BeforeBeginStep Reported, BeforeBeginStep ReadInSource]
     MotionPasses "motion-passes" motion_passes: MotionPasses "How instances are moved"

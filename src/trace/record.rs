@@ -244,6 +244,7 @@ pub enum Cause {
     Previous,
     Alarm,
     Animation,
+    Timeline,
     /// A `for` loop handing on its state or its next item.
     Iteration,
 }

@@ -194,6 +194,7 @@ impl Cause {
             Cause::Previous => "saved at the frame's start",
             Cause::Alarm => "counting down",
             Cause::Animation => "animation",
+            Cause::Timeline => "the timeline",
             Cause::Iteration => "by the loop",
         })
     }

@@ -214,6 +214,7 @@ fn cause_name(cause: Cause) -> &'static str {
         Cause::Previous => "previous",
         Cause::Alarm => "alarm",
         Cause::Animation => "animation",
+        Cause::Timeline => "timeline",
         Cause::Iteration => "iteration",
     }
 }

@@ -1,0 +1,193 @@
+//! The collision functions.
+
+use std::ops::ControlFlow;
+
+use smallvec::SmallVec;
+
+use super::instances::{change, gap};
+use super::{DONE, among, call_builtin, id_or_noone, object, optional, point, reals};
+use crate::engine::collision::{Among, Probe, Search, Tested};
+use crate::engine::{Builtins, Vm, lifecycle};
+use crate::gml::{InstanceSlot, Result, Target, Value};
+use crate::trace::{Candidate, Kind, Query, Rect};
+
+/// How many misses a search's record lists, and from how far off where there are many instances.
+const SHOWN_MISSES: usize = 3;
+const MISS_RANGE: f64 = 96.0;
+
+const ALL: Value = Value::real(Target::ALL.0 as f64);
+
+/// Declares `collision_NAME` and its `_list` form, whose first `$count` arguments make the probe.
+macro_rules! shapes {
+    ($builtins:ident, $($name:literal $count:literal |$vm:pat_param, $numbers:pat_param| $probe:expr;)*) => {$({
+        fn search(vm: &Vm, arguments: &[Value]) -> Result<Search> {
+            let ($vm, $numbers) = (vm, reals::<$count>(vm, arguments)?);
+            let except = if vm.truth(arguments[$count + 2])? { vm.heap.instance_slot(vm.this()) } else { None };
+            Ok(Search { tested: Tested::Shape($probe), precise: vm.truth(arguments[$count + 1])?, except, solid_only: false })
+        }
+        $builtins.function($name, $count + 3..=$count + 3, |vm, arguments| {
+            pick(vm, $name, &search(vm, arguments)?, arguments[$count])
+        });
+        $builtins.function(concat!($name, "_list"), $count + 5..=$count + 5, |vm, arguments| {
+            list(vm, concat!($name, "_list"), &search(vm, arguments)?, arguments[$count], &arguments[$count + 3..])
+        });
+    })*};
+}
+
+pub fn declare(builtins: &mut Builtins) {
+    builtins.topic("Collisions");
+    builtins.function("place_meeting", 3..=3, |vm, arguments| {
+        Ok(any(vm, "place_meeting", &placing(vm, arguments)?, arguments[2])?.into())
+    });
+    builtins.function("place_empty", 2..=3, |vm, arguments| {
+        Ok((!any(vm, "place_empty", &placing(vm, arguments)?, optional(arguments, 2).unwrap_or(ALL))?).into())
+    });
+    builtins.function("place_free", 2..=2, |vm, arguments| {
+        Ok((!any(vm, "place_free", &Search { solid_only: true, ..placing(vm, arguments)? }, ALL)?).into())
+    });
+    builtins.function("instance_place", 3..=3, |vm, arguments| {
+        pick(vm, "instance_place", &placing(vm, arguments)?, arguments[2])
+    });
+    builtins.function("instance_place_list", 5..=5, |vm, arguments| {
+        list(vm, "instance_place_list", &placing(vm, arguments)?, arguments[2], &arguments[3..])
+    });
+    builtins.function("position_meeting", 3..=3, |vm, arguments| {
+        Ok(any(vm, "position_meeting", &pointing(vm, arguments)?, arguments[2])?.into())
+    });
+    builtins.function("position_empty", 2..=2, |vm, arguments| {
+        Ok((!any(vm, "position_empty", &pointing(vm, arguments)?, ALL)?).into())
+    });
+    builtins.function("instance_position", 3..=3, |vm, arguments| {
+        pick(vm, "instance_position", &pointing(vm, arguments)?, arguments[2])
+    });
+    builtins.function("instance_position_list", 5..=5, |vm, arguments| {
+        list(vm, "instance_position_list", &pointing(vm, arguments)?, arguments[2], &arguments[3..])
+    });
+    builtins.function("position_destroy", 2..=2, |vm, arguments| {
+        instances_hit(vm, &pointing(vm, arguments)?, Among::All)
+            .into_iter()
+            .try_for_each(|slot| lifecycle::destroy(vm, slot, true))?;
+        DONE
+    });
+    builtins.function("position_change", 4..=4, |vm, arguments| {
+        let (object, with_events) = (object(vm, arguments[2])?, vm.truth(arguments[3])?);
+        instances_hit(vm, &pointing(vm, arguments)?, Among::All)
+            .into_iter()
+            .try_for_each(|slot| change(vm, slot, object, with_events))?;
+        DONE
+    });
+    shapes! { builtins,
+        "collision_point" 2 |_, [x, y]| Probe::Point((x, y));
+        "collision_line" 4 |_, [x1, y1, x2, y2]| Probe::Line((x1, y1), (x2, y2));
+        "collision_rectangle" 4 |vm, [x1, y1, x2, y2]| Probe::rectangle((x1, y1), (x2, y2), vm.host.rules.bbox);
+        "collision_ellipse" 4 |_, [x1, y1, x2, y2]| Probe::ellipse((x1, y1), (x2, y2));
+        "collision_circle" 3 |_, [x, y, radius]| Probe::ellipse((x - radius, y - radius), (x + radius, y + radius));
+    }
+}
+
+#[inline]
+fn placing(vm: &Vm, arguments: &[Value]) -> Result<Search> {
+    Ok(Search::placing(vm.this_instance()?, point(vm, arguments)?))
+}
+
+fn pointing(vm: &Vm, arguments: &[Value]) -> Result<Search> {
+    point(vm, arguments).map(Search::point)
+}
+
+/// The items of an array, or else the value itself.
+#[inline]
+fn each_target(vm: &Vm, targets: Value) -> SmallVec<[Value; 8]> {
+    targets.as_array().map_or_else(|| smallvec::smallvec![targets], |array| vm.heap.array(array).iter().collect())
+}
+
+/// The id of the first thing hit.
+#[inline]
+pub fn first_hit(vm: &mut Vm, search: &Search, targets: Value) -> Result<Option<Value>> {
+    for target in each_target(vm, targets) {
+        let among = among(vm, target)?;
+        vm.spend(4)?;
+        if let Some(slot) = vm.host.first_hit(search, among) {
+            return Ok(Some(id_or_noone(vm, Some(slot))));
+        }
+    }
+    Ok(None)
+}
+
+fn instances_hit(vm: &mut Vm, search: &Search, among: Among) -> Vec<InstanceSlot> {
+    let mut hits = Vec::new();
+    let _ = vm.host.search(search, among, |slot| {
+        hits.push(slot);
+        ControlFlow::Continue(())
+    });
+    hits
+}
+
+#[inline]
+fn any(vm: &mut Vm, function: &str, search: &Search, targets: Value) -> Result<bool> {
+    trace(vm, function, search, targets, None)?;
+    Ok(first_hit(vm, search, targets)?.is_some())
+}
+
+#[inline]
+fn pick(vm: &mut Vm, function: &str, search: &Search, targets: Value) -> Result<Value> {
+    let hit = first_hit(vm, search, targets)?;
+    trace(vm, function, search, targets, hit)?;
+    Ok(hit.unwrap_or(Value::NOONE))
+}
+
+/// `rest` is the list to add to, and whether to put the nearest first.
+fn list(vm: &mut Vm, function: &str, search: &Search, targets: Value, rest: &[Value]) -> Result<Value> {
+    trace(vm, function, search, targets, None)?;
+    let mut hits = Vec::new();
+    for target in each_target(vm, targets) {
+        hits.extend(instances_hit(vm, search, among(vm, target)?));
+        vm.spend(4 + hits.len())?;
+    }
+    if vm.truth(rest[1])? {
+        let (x, y) = search.centre();
+        let distance = |slot: InstanceSlot| {
+            let (other_x, other_y) = vm.host.instances[slot].position();
+            (other_x - x).hypot(other_y - y)
+        };
+        hits.sort_by(|a, b| distance(*a).total_cmp(&distance(*b)));
+    }
+    let added: Vec<Value> =
+        std::iter::once(rest[0]).chain(hits.iter().map(|slot| id_or_noone(vm, Some(*slot)))).collect();
+    if !hits.is_empty() {
+        call_builtin(vm, "ds_list_add", &added)?;
+    }
+    Ok(hits.len().into())
+}
+
+#[inline]
+fn trace(vm: &mut Vm, function: &str, search: &Search, targets: Value, picked: Option<Value>) -> Result<()> {
+    if vm.is_traced() { trace_query(vm, function, search, targets, picked) } else { Ok(()) }
+}
+
+#[inline(never)]
+fn trace_query(vm: &mut Vm, function: &str, search: &Search, targets: Value, picked: Option<Value>) -> Result<()> {
+    let Some(area) = vm.host.probe(search.tested).map(|probe| probe.area()) else { return Ok(()) };
+    let around = Rect {
+        left: area.left - MISS_RANGE,
+        top: area.top - MISS_RANGE,
+        right: area.right + MISS_RANGE,
+        bottom: area.bottom + MISS_RANGE,
+    };
+    let (mut candidates, mut misses) = (Vec::new(), Vec::new());
+    for among in each_target(vm, targets).into_iter().filter_map(|target| among(vm, target).ok()).collect::<Vec<_>>() {
+        let near = vm.host.members_near(among, &around);
+        let world = &*vm.host;
+        for slot in near.into_iter().filter(|slot| search.admits(*slot, &world.instances[*slot])) {
+            let hit = world.probe(search.tested).is_some_and(|probe| world.hits(&probe, slot, search.precise));
+            let candidate =
+                world.bounds(slot).map(|bounds| Candidate { instance: world.instances[slot].id, bounds, hit });
+            if hit { &mut candidates } else { &mut misses }.extend(candidate);
+        }
+    }
+    misses.sort_by(|a, b| gap(a.bounds, area).total_cmp(&gap(b.bounds, area)));
+    candidates.extend(misses.into_iter().take(SHOWN_MISSES));
+    let picked = candidates.iter().map(|candidate| candidate.instance).find(|id| Some(id.0.into()) == picked);
+    let query = Kind::Query(Box::new(Query { function: function.into(), area, candidates, picked }));
+    vm.recorder().map(|recorder| recorder.emit_value(query)).transpose()?;
+    Ok(())
+}

@@ -1,0 +1,108 @@
+//! Ending and restarting the game, its speed and clock, and the score.
+
+use super::{DONE, index};
+use crate::engine::rooms::Departure;
+use crate::engine::{Builtins, Vm, events};
+use crate::gml::{Result, Scope, Value};
+use crate::trace::Event;
+
+const MICROSECONDS: i64 = 1;
+const HIGH_SCORES: usize = 10;
+const NO_MORE_LIVES: Event = Event::Unmodelled(7, 6);
+const NO_MORE_HEALTH: Event = Event::Unmodelled(7, 9);
+
+pub fn declare(builtins: &mut Builtins) {
+    builtins.topic("The game and its clock");
+    builtins.function("game_end", 0..=1, |vm, _| depart(vm, Departure::EndGame));
+    builtins.function("game_restart", 0..=0, |vm, _| depart(vm, Departure::RestartGame));
+    builtins.variable("game_project_name", Scope::Global, project_name, None);
+    builtins.variable("game_display_name", Scope::Global, project_name, None);
+
+    builtins.numbered(0, "gamespeed_fps gamespeed_microseconds");
+    builtins.function("game_get_speed", 1..=1, |vm, arguments| {
+        Ok(in_unit(vm, vm.host.clock.frames_per_second, arguments[0])?.into())
+    });
+    builtins.function("game_set_speed", 2..=2, |vm, arguments| {
+        vm.host.clock.frames_per_second = in_unit(vm, vm.real(arguments[0])?, arguments[1])?;
+        DONE
+    });
+    global!(builtins, "room_speed", real, clock.frames_per_second);
+    builtins.variable("fps", Scope::Global, |vm, _| Ok(vm.host.clock.frames_per_second.round().into()), None);
+    builtins.variable("fps_real", Scope::Global, |vm, _| Ok(vm.host.clock.frames_per_second.into()), None);
+    builtins.variable(
+        "delta_time",
+        Scope::Global,
+        |vm, _| Ok((vm.host.clock.frame_seconds() * 1e6).round().into()),
+        None,
+    );
+
+    builtins.topic("Score");
+    global!(builtins, "score", real, scores.score);
+    builtins.variable(
+        "lives",
+        Scope::Global,
+        |vm, _| Ok(vm.host.scores.lives.into()),
+        Some(|vm, _, lives| {
+            let lives = vm.real(lives)?;
+            let before = std::mem::replace(&mut vm.host.scores.lives, lives);
+            announce_if(vm, before > 0.0 && lives <= 0.0, NO_MORE_LIVES)
+        }),
+    );
+    builtins.variable(
+        "health",
+        Scope::Global,
+        |vm, _| Ok(vm.host.scores.health.into()),
+        Some(|vm, _, health| {
+            let health = vm.real(health)?;
+            let before = std::mem::replace(&mut vm.host.scores.health, health);
+            announce_if(vm, before > 0.0 && health <= 0.0, NO_MORE_HEALTH)
+        }),
+    );
+    builtins.function("highscore_add", 2..=2, |vm, arguments| {
+        let (name, score) = (vm.display(arguments[0])?.to_string(), vm.real(arguments[1])?);
+        let table = &mut vm.host.scores.table;
+        table.insert(table.partition_point(|entry| entry.1 >= score), (name, score));
+        table.truncate(HIGH_SCORES);
+        DONE
+    });
+    builtins.function("highscore_clear", 0..=0, |vm, _| {
+        vm.host.scores.table.clear();
+        DONE
+    });
+    builtins.function("highscore_name", 1..=1, |vm, arguments| {
+        vm.new_text(high_score(vm, arguments[0]).map_or_else(|| "<nobody>".into(), |entry| entry.0.clone()))
+    });
+    builtins.function("highscore_value", 1..=1, |vm, arguments| {
+        Ok(high_score(vm, arguments[0]).map_or(0.0, |entry| entry.1).into())
+    });
+}
+
+fn depart(vm: &mut Vm, departure: Departure) -> Result<Value> {
+    vm.host.rooms.departure = Some(departure);
+    DONE
+}
+
+fn project_name(vm: &mut Vm, _: crate::gml::At) -> Result<Value> {
+    vm.new_text(vm.host.project.name.clone())
+}
+
+/// Frames a second to microseconds a frame, or back, if `unit` asks for microseconds.
+fn in_unit(vm: &Vm, speed: f64, unit: Value) -> Result<f64> {
+    Ok(if vm.int(unit)? == MICROSECONDS { 1e6 / speed } else { speed })
+}
+
+/// Studio 1.4's events for running out of lives or health.
+fn announce_if(vm: &mut Vm, has_run_out: bool, event: Event) -> Result<()> {
+    let mut listeners = Vec::new();
+    if let Some(listening) = vm.host.objects.listeners(event).filter(|_| has_run_out) {
+        vm.host.line_up(vm.host.rules.step_order, Some(listening), &mut listeners);
+    }
+    listeners
+        .into_iter()
+        .try_for_each(|slot| if vm.host.instances[slot].is_active() { events::fire(vm, slot, event) } else { Ok(()) })
+}
+
+/// Places count from 1.
+fn high_score<'a>(vm: &'a Vm, place: Value) -> Option<&'a (String, f64)> {
+    vm.host.scores.table.get(index(vm, place)?.checked_sub(1)? as usize)
+}

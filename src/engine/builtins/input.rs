@@ -1,0 +1,203 @@
+//! The keyboard, the mouse and the simulated gamepad.
+
+use super::{DONE, index};
+use crate::engine::controls::{Edge, Gamepad};
+use crate::engine::{Builtins, Vm};
+use crate::gml::{Result, Scope, Value};
+use crate::trace::Key;
+
+const FIRST_BUTTON: i64 = 32769;
+const BUTTONS: i64 = 16;
+const FIRST_AXIS: i64 = FIRST_BUTTON + BUTTONS;
+const PAD_SLOTS: i32 = 12;
+
+/// Declares a function and its `_pressed` and `_released` forms.
+macro_rules! edges {
+    ($builtins:ident, $name:literal, $count:literal, $check:ident) => {
+        $builtins.function($name, $count..=$count, |vm, arguments| $check(vm, arguments, Edge::Held));
+        $builtins.function(concat!($name, "_pressed"), $count..=$count, |vm, arguments| {
+            $check(vm, arguments, Edge::Pressed)
+        });
+        $builtins.function(concat!($name, "_released"), $count..=$count, |vm, arguments| {
+            $check(vm, arguments, Edge::Released)
+        });
+    };
+}
+
+pub fn declare(builtins: &mut Builtins) {
+    keyboard(builtins);
+    mouse(builtins);
+    gamepad(builtins);
+}
+
+fn keyboard(builtins: &mut Builtins) {
+    builtins.topic("Keyboard");
+    edges!(builtins, "keyboard_check", 1, check_key);
+    builtins.function("keyboard_check_direct", 1..=1, |vm, arguments| check_key(vm, arguments, Edge::Held));
+    builtins.function("keyboard_key_press", 1..=1, |vm, arguments| {
+        with_key(vm, arguments[0], |vm, key| vm.host.controls.keyboard.simulate(key, true))
+    });
+    builtins.function("keyboard_key_release", 1..=1, |vm, arguments| {
+        with_key(vm, arguments[0], |vm, key| vm.host.controls.keyboard.simulate(key, false))
+    });
+    builtins.function("keyboard_clear", 1..=1, |vm, arguments| {
+        with_key(vm, arguments[0], |vm, key| vm.host.controls.keyboard.clear(key))
+    });
+    builtins.function("io_clear", 0..=0, |vm, _| {
+        let controls = &mut vm.host.controls;
+        (controls.keyboard.keys, controls.keyboard.current, controls.pointer.buttons) = Default::default();
+        DONE
+    });
+    builtins.function("keyboard_set_map", 2..=2, |vm, arguments| {
+        let pair = key(vm, arguments[0])?.zip(key(vm, arguments[1])?);
+        let remapped = &mut vm.host.controls.keyboard.remapped;
+        remapped.retain(|earlier| Some(earlier.0) != pair.map(|pair| pair.0));
+        remapped.extend(pair);
+        Ok(pair.is_some().into())
+    });
+    builtins.function("keyboard_get_map", 1..=1, |vm, arguments| {
+        Ok(key(vm, arguments[0])?.map_or(0, |key| i32::from(vm.host.controls.keyboard.mapped(key).0)).into())
+    });
+    builtins.function("keyboard_unset_map", 0..=0, |vm, _| {
+        vm.host.controls.keyboard.remapped.clear();
+        DONE
+    });
+    global!(builtins, "keyboard_key", real, controls.keyboard.current);
+    global!(builtins, "keyboard_lastkey", real, controls.keyboard.last);
+    global!(builtins, "keyboard_lastchar", text, controls.keyboard.last_character);
+    global!(builtins, "keyboard_string", text, controls.keyboard.typed);
+
+    for (first, names) in [
+        (0, "vk_nokey vk_anykey"),
+        (8, "vk_backspace vk_tab"),
+        (13, "vk_enter"),
+        (13, "vk_return"),
+        (16, "vk_shift vk_control vk_alt vk_pause"),
+        (27, "vk_escape"),
+        (32, "vk_space vk_pageup vk_pagedown vk_end vk_home vk_left vk_up vk_right vk_down"),
+        (44, "vk_printscreen vk_insert vk_delete"),
+        (106, "vk_multiply vk_add"),
+        (109, "vk_subtract vk_decimal vk_divide"),
+        (160, "vk_lshift vk_rshift vk_lcontrol vk_rcontrol vk_lalt vk_ralt"),
+    ] {
+        builtins.numbered(first, names);
+    }
+    (0..10).for_each(|digit| builtins.constant(&format!("vk_numpad{digit}"), 96 + digit));
+    (1..=12).for_each(|number| builtins.constant(&format!("vk_f{number}"), 111 + number));
+}
+
+fn key(vm: &Vm, code: Value) -> Result<Option<Key>> {
+    Ok(u8::try_from(vm.int(code)?).ok().map(Key))
+}
+
+fn with_key(vm: &mut Vm, code: Value, change: impl FnOnce(&mut Vm, Key)) -> Result<Value> {
+    if let Some(key) = key(vm, code)? {
+        change(vm, key);
+    }
+    DONE
+}
+
+fn check_key(vm: &Vm, arguments: &[Value], edge: Edge) -> Result<Value> {
+    Ok(key(vm, arguments[0])?.is_some_and(|key| vm.host.controls.keyboard.check(key, edge)).into())
+}
+
+fn mouse(builtins: &mut Builtins) {
+    builtins.topic("Mouse");
+    builtins.numbered(-1, "mb_any mb_none mb_left mb_right mb_middle mb_side1 mb_side2");
+    builtins.variable("mouse_x", Scope::Global, |vm, _| Ok(vm.host.controls.pointer.x.into()), None);
+    builtins.variable("mouse_y", Scope::Global, |vm, _| Ok(vm.host.controls.pointer.y.into()), None);
+    global!(builtins, "mouse_button", real, controls.pointer.current);
+    global!(builtins, "mouse_lastbutton", real, controls.pointer.last);
+    edges!(builtins, "mouse_check_button", 1, check_button);
+    edges!(builtins, "device_mouse_check_button", 2, check_device_button);
+    builtins.function("device_mouse_x", 1..=1, |vm, _| Ok(vm.host.controls.pointer.x.into()));
+    builtins.function("device_mouse_y", 1..=1, |vm, _| Ok(vm.host.controls.pointer.y.into()));
+    builtins.function("mouse_wheel_up", 0..=0, |vm, _| Ok((vm.host.controls.pointer.wheel > 0).into()));
+    builtins.function("mouse_wheel_down", 0..=0, |vm, _| Ok((vm.host.controls.pointer.wheel < 0).into()));
+    builtins.function("mouse_clear", 1..=1, |vm, arguments| {
+        let button = vm.int(arguments[0])?;
+        vm.host.controls.pointer.clear(button);
+        DONE
+    });
+}
+
+fn check_button(vm: &Vm, arguments: &[Value], edge: Edge) -> Result<Value> {
+    Ok(vm.host.controls.pointer.check(vm.int(arguments[0])?, edge).into())
+}
+
+/// The mouse is device 0, and there are no touches.
+fn check_device_button(vm: &Vm, arguments: &[Value], edge: Edge) -> Result<Value> {
+    if index(vm, arguments[0]) == Some(0) { check_button(vm, &arguments[1..], edge) } else { Ok(Value::FALSE) }
+}
+
+fn gamepad(builtins: &mut Builtins) {
+    builtins.topic("Gamepad");
+    builtins.numbered(
+        FIRST_BUTTON as i32,
+        "gp_face1 gp_face2 gp_face3 gp_face4 gp_shoulderl gp_shoulderr gp_shoulderlb gp_shoulderrb gp_select gp_start
+         gp_stickl gp_stickr gp_padu gp_padd gp_padl gp_padr gp_axislh gp_axislv gp_axisrh gp_axisrv
+         gp_axis_acceleration_x gp_axis_acceleration_y gp_axis_acceleration_z gp_axis_angular_velocity_x
+         gp_axis_angular_velocity_y gp_axis_angular_velocity_z gp_axis_orientation_x gp_axis_orientation_y
+         gp_axis_orientation_z gp_axis_orientation_w gp_home gp_extra1 gp_extra2 gp_extra3 gp_extra4 gp_paddler
+         gp_paddlel gp_paddlerb gp_paddlelb gp_touchpadbutton gp_extra5 gp_extra6",
+    );
+    builtins.function("gamepad_is_supported", 0..=0, |_, _| Ok(Value::TRUE));
+    builtins.function("gamepad_get_device_count", 0..=0, |_, _| Ok(PAD_SLOTS.into()));
+    builtins.function("gamepad_is_connected", 1..=1, |vm, arguments| Ok(pad(vm, arguments).is_some().into()));
+    builtins.function("gamepad_get_description", 1..=1, |vm, arguments| {
+        vm.new_text(pad(vm, arguments).map_or("", |_| "Simulated gamepad"))
+    });
+    builtins.function("gamepad_get_guid", 1..=1, |vm, _| vm.new_text("none"));
+    builtins.function("gamepad_button_count", 1..=1, |vm, arguments| {
+        Ok(pad(vm, arguments).map_or(0, |_| BUTTONS as i32).into())
+    });
+    builtins.function("gamepad_axis_count", 1..=1, |vm, arguments| {
+        Ok(pad(vm, arguments).map_or(0, |pad| pad.axes.len()).into())
+    });
+    builtins.function("gamepad_hat_count", 1..=1, |_, _| Ok(Value::ZERO));
+    builtins.function("gamepad_hat_value", 2..=2, |_, _| Ok(Value::ZERO));
+    edges!(builtins, "gamepad_button_check", 2, check_pad_button);
+    builtins.function("gamepad_button_value", 2..=2, |vm, arguments| {
+        Ok(f64::from(check_pad_button(vm, arguments, Edge::Held)? == Value::TRUE).into())
+    });
+    builtins.function("gamepad_axis_value", 2..=2, axis_value);
+    builtins.function("gamepad_get_axis_deadzone", 1..=1, |vm, _| Ok(vm.host.controls.gamepad.dead_zone.into()));
+    builtins
+        .function("gamepad_get_button_threshold", 1..=1, |vm, _| Ok(vm.host.controls.gamepad.button_threshold.into()));
+    builtins.function("gamepad_set_axis_deadzone", 2..=2, |vm, arguments| {
+        set_level(vm, arguments, |pad| &mut pad.dead_zone)
+    });
+    builtins.function("gamepad_set_button_threshold", 2..=2, |vm, arguments| {
+        set_level(vm, arguments, |pad| &mut pad.button_threshold)
+    });
+}
+
+fn pad(vm: &Vm, arguments: &[Value]) -> Option<Gamepad> {
+    Some(vm.host.controls.gamepad).filter(|pad| pad.connected && index(vm, arguments[0]) == Some(0))
+}
+
+/// A `gp_*` constant or a raw number, counted from 0.
+fn control(vm: &Vm, control: Value, first: i64) -> Option<usize> {
+    let number = i64::from(index(vm, control)?);
+    usize::try_from(if number >= FIRST_BUTTON { number - first } else { number }).ok()
+}
+
+fn check_pad_button(vm: &Vm, arguments: &[Value], edge: Edge) -> Result<Value> {
+    let button = control(vm, arguments[1], FIRST_BUTTON).filter(|button| *button < BUTTONS as usize);
+    Ok(pad(vm, arguments).zip(button).is_some_and(|(pad, button)| pad.buttons.get(edge) >> button & 1 == 1).into())
+}
+
+fn axis_value(vm: &mut Vm, arguments: &[Value]) -> Result<Value> {
+    let tilt = pad(vm, arguments).and_then(|pad| {
+        let tilt = f64::from(*pad.axes.get(control(vm, arguments[1], FIRST_AXIS)?)?);
+        (tilt.abs() > pad.dead_zone).then(|| tilt.signum() * (tilt.abs() - pad.dead_zone) / (1.0 - pad.dead_zone))
+    });
+    Ok(tilt.unwrap_or(0.0).into())
+}
+
+fn set_level(vm: &mut Vm, arguments: &[Value], level: impl FnOnce(&mut Gamepad) -> &mut f64) -> Result<Value> {
+    if index(vm, arguments[0]) == Some(0) {
+        *level(&mut vm.host.controls.gamepad) = vm.real(arguments[1])?;
+    }
+    DONE
+}

@@ -1,0 +1,198 @@
+//! Creating, finding, destroying and deactivating instances.
+
+use super::{DONE, among, id_or_noone, index, nothing, object, optional, point, reals};
+use crate::engine::collision::{Among, touch};
+use crate::engine::fields::Field;
+use crate::engine::instances::Instance;
+use crate::engine::lifecycle::{self, Placement};
+use crate::engine::{Builtins, Vm, events, records};
+use crate::gml::{Fault, InstanceSlot, Result, Scope, Value};
+use crate::trace::{Change, Event, ObjectId, Rect};
+
+pub fn declare(builtins: &mut Builtins) {
+    builtins.topic("Instances");
+    builtins.function("instance_create", 3..=3, |vm, arguments| create(vm, arguments, 2, Placement::ObjectsDepth));
+    builtins.function("instance_create_depth", 4..=5, |vm, arguments| {
+        create(vm, arguments, 3, Placement::Depth(vm.real(arguments[2])?))
+    });
+    builtins
+        .function("instance_create_layer", 4..=5, |vm, arguments| create(vm, arguments, 3, layer(vm, arguments[2])?));
+    builtins.function("instance_copy", 1..=1, copy);
+    builtins.function("instance_change", 2..=2, |vm, arguments| {
+        nothing(change(vm, vm.this_instance()?, object(vm, arguments[0])?, vm.truth(arguments[1])?))
+    });
+    builtins.function("instance_destroy", 0..=2, destroy);
+
+    builtins.function("instance_exists", 1..=1, |vm, arguments| {
+        Ok(among(vm, arguments[0]).is_ok_and(|among| vm.host.count(among) > 0).into())
+    });
+    builtins.function("instance_number", 1..=1, |vm, arguments| Ok(vm.host.count(among(vm, arguments[0])?).into()));
+    builtins
+        .function("instance_find", 2..=2, |vm, arguments| find(vm, among(vm, arguments[0])?, index(vm, arguments[1])));
+    builtins.function("instance_id_get", 1..=1, |vm, arguments| find(vm, Among::All, index(vm, arguments[0])));
+    builtins.variable("instance_id", Scope::Global, |vm, at| find(vm, Among::All, Some(at.index)), None).length =
+        Some(u32::MAX);
+    builtins.variable("instance_count", Scope::Global, |vm, _| Ok(vm.host.count(Among::All).into()), None);
+    builtins.function("instance_nearest", 3..=3, |vm, arguments| extreme(vm, arguments, 1.0));
+    builtins.function("instance_furthest", 3..=3, |vm, arguments| extreme(vm, arguments, -1.0));
+    builtins.function("distance_to_point", 2..=2, |vm, arguments| {
+        let (x, y) = point(vm, arguments)?;
+        Ok(gap(vm.host.bbox(vm.this_instance()?), Rect { left: x, top: y, right: x, bottom: y }).into())
+    });
+    builtins.function("distance_to_object", 1..=1, distance_to_object);
+
+    builtins.topic("Deactivation");
+    builtins.function("instance_activate_all", 0..=0, |vm, _| set_active(vm, Among::All, true, |_, _| true));
+    builtins.function("instance_activate_object", 1..=1, |vm, arguments| {
+        set_active(vm, among(vm, arguments[0])?, true, |_, _| true)
+    });
+    builtins.function("instance_deactivate_object", 1..=2, |vm, arguments| {
+        set_active(vm, among(vm, arguments[0])?, false, |_, _| true)
+    });
+    builtins.function("instance_deactivate_all", 1..=2, |vm, arguments| {
+        let spared = spared(vm, arguments[0])?;
+        set_active(vm, Among::All, false, |_, slot| Some(slot) != spared)
+    });
+    builtins.function("instance_activate_region", 5..=6, |vm, arguments| set_region_active(vm, arguments, true, None));
+    builtins.function("instance_deactivate_region", 6..=7, |vm, arguments| {
+        set_region_active(vm, arguments, false, spared(vm, arguments[5])?)
+    });
+    builtins.function("instance_activate_layer", 1..=1, |vm, arguments| set_layer_active(vm, arguments[0], true));
+    builtins.function("instance_deactivate_layer", 1..=1, |vm, arguments| set_layer_active(vm, arguments[0], false));
+}
+
+/// A layer of the running room, by name or id.
+fn layer(vm: &Vm, layer: Value) -> Result<Placement> {
+    let layers = vm.host.rooms.definition().map_or(&[][..], |room| &room.layers);
+    let id = match vm.text(layer) {
+        Ok(name) => layers.iter().position(|layer| layer.name.eq_ignore_ascii_case(name.as_str())).map(|id| id as u32),
+        Err(_) => index(vm, layer),
+    };
+    let found = id.and_then(|id| Some(Placement::Layer { id, depth: layers.get(id as usize)?.depth }));
+    found.ok_or_else(|| vm.expected("a layer of this room", layer))
+}
+
+fn create(vm: &mut Vm, arguments: &[Value], object_at: usize, placement: Placement) -> Result<Value> {
+    let initial =
+        optional(arguments, object_at + 1).map(|value| value.as_struct().ok_or_else(|| vm.expected("a struct", value)));
+    let slot = lifecycle::create(
+        vm,
+        object(vm, arguments[object_at])?,
+        point(vm, arguments)?,
+        placement,
+        initial.transpose()?,
+    )?;
+    Ok(id_or_noone(vm, Some(slot)))
+}
+
+fn copy(vm: &mut Vm, arguments: &[Value]) -> Result<Value> {
+    let (original, with_events) = (vm.this_instance()?, vm.truth(arguments[0])?);
+    let (original, id) = (vm.host.instances[original].clone(), vm.host.new_id());
+    let slot = lifecycle::add(vm, id, original.object(), original.shape().pose, Change::Created, |copy| {
+        *copy = Instance::copy_of(&original, id, copy.variables);
+    })?;
+    vm.host.put_on_layer(slot, original.layer, original.depth);
+    for (key, value) in vm.heap.fields(original.variables).to_vec() {
+        vm.set_field(vm.host.instances[slot].variables, key, value)?;
+    }
+    if with_events {
+        events::fire(vm, slot, Event::PreCreate)?;
+        events::fire(vm, slot, Event::Create)?;
+    }
+    Ok(id.0.into())
+}
+
+/// The instance keeps its id, its variables and its motion.
+pub fn change(vm: &mut Vm, slot: InstanceSlot, object: ObjectId, with_events: bool) -> Result<()> {
+    if vm.host.instances[slot].state() == crate::engine::instances::State::Absent {
+        return Err(Fault::error("the instance is not in the room"));
+    }
+    if with_events {
+        events::fire(vm, slot, Event::Destroy)?;
+        lifecycle::clean_up(vm, slot)?;
+    }
+    let changed =
+        [Field::ObjectIndex, Field::SpriteIndex, Field::MaskIndex, Field::Solid, Field::Visible, Field::Persistent];
+    vm.spend(vm.host.instances.exactly(vm.host.instances[slot].object()).len() / 16)?;
+    records::apply(vm, slot, &[records::Effect::of_builtin(&changed)], |world| world.change_object(slot, object))?;
+    if with_events {
+        events::fire(vm, slot, Event::PreCreate)?;
+        events::fire(vm, slot, Event::Create)?;
+    }
+    Ok(())
+}
+
+/// The victims are listed first, as by `with`.
+fn destroy(vm: &mut Vm, arguments: &[Value]) -> Result<Value> {
+    let with_event = optional(arguments, 1).map_or(Ok(true), |flag| vm.truth(flag))?;
+    let victims = match arguments.first() {
+        Some(target) if target.is_undefined() => Among::Nobody,
+        Some(target) => among(vm, *target)?,
+        None => vm.heap.instance_slot(vm.this()).map_or(Among::Nobody, Among::One),
+    };
+    let mut listed = vm.host.scratch.take();
+    listed.extend(vm.host.active(&victims));
+    vm.spend(listed.len())?;
+    listed.iter().try_for_each(|&slot| lifecycle::destroy(vm, slot, with_event))?;
+    vm.host.scratch.give_back(listed);
+    DONE
+}
+
+fn find(vm: &mut Vm, among: Among, number: Option<u32>) -> Result<Value> {
+    let (members, number) = (vm.host.members(&among), number.map_or(usize::MAX, |number| number as usize));
+    if members.len() == vm.host.count(among) as usize {
+        return Ok(id_or_noone(vm, members.get(number).copied()));
+    }
+    vm.spend(number.min(members.len()) / 16)?;
+    Ok(id_or_noone(vm, vm.host.active(&among).nth(number)))
+}
+
+/// The oldest of those whose distance, times `sign`, is least.
+fn extreme(vm: &mut Vm, arguments: &[Value], sign: f64) -> Result<Value> {
+    let ((x, y), among) = (point(vm, arguments)?, among(vm, arguments[2])?);
+    vm.spend(vm.host.members(&among).len() / 16)?;
+    let measured = vm.host.active(&among).map(|slot| {
+        let (other_x, other_y) = vm.host.instances[slot].position();
+        (slot, sign * ((other_x - x).powi(2) + (other_y - y).powi(2)))
+    });
+    let found = measured.reduce(|best, next| if next.1 < best.1 { next } else { best }).map(|(slot, _)| slot);
+    found.map(|slot| records::reads(vm, slot, Field::POSITION)).transpose()?;
+    Ok(id_or_noone(vm, found))
+}
+
+pub fn gap(a: Rect, b: Rect) -> f64 {
+    let (across, down) = a.gap(b);
+    (across.max(0.0).powi(2) + down.max(0.0).powi(2)).sqrt()
+}
+
+fn distance_to_object(vm: &mut Vm, arguments: &[Value]) -> Result<Value> {
+    const NONE_FOUND: f64 = 1_000_000.0;
+    let (this, among) = (vm.this_instance()?, among(vm, arguments[0])?);
+    vm.spend(vm.host.members(&among).len() / 4)?;
+    let own = vm.host.bbox(this);
+    let others = vm.host.active(&among).filter(|slot| *slot != this);
+    Ok(others.map(|slot| gap(own, vm.host.bbox(slot))).reduce(f64::min).unwrap_or(NONE_FOUND).into())
+}
+
+/// The caller, if the argument says "not me".
+fn spared(vm: &Vm, not_me: Value) -> Result<Option<InstanceSlot>> {
+    Ok(if vm.truth(not_me)? { vm.heap.instance_slot(vm.this()) } else { None })
+}
+
+fn set_active(vm: &mut Vm, among: Among, active: bool, chosen: impl Fn(&Vm, InstanceSlot) -> bool) -> Result<Value> {
+    vm.spend(vm.host.members(&among).len() / 4)?;
+    let changes = |slot: &InstanceSlot| vm.host.instances[*slot].is_active() != active && chosen(vm, *slot);
+    let slots = vm.host.members(&among).iter().copied().filter(changes).collect();
+    nothing(lifecycle::set_active(vm, slots, active))
+}
+
+fn set_region_active(vm: &mut Vm, arguments: &[Value], active: bool, spared: Option<InstanceSlot>) -> Result<Value> {
+    let ([left, top, width, height], inside) = (reals(vm, arguments)?, vm.truth(arguments[4])?);
+    let region = Rect { left, top, right: left + width - 1.0, bottom: top + height - 1.0 };
+    set_active(vm, Among::All, active, |vm, slot| Some(slot) != spared && touch(&vm.host.bbox(slot), &region) == inside)
+}
+
+fn set_layer_active(vm: &mut Vm, name_or_id: Value, active: bool) -> Result<Value> {
+    let Ok(Placement::Layer { id, .. }) = layer(vm, name_or_id) else { return DONE };
+    set_active(vm, Among::All, active, |vm, slot| vm.host.instances[slot].layer == Some(id))
+}

@@ -1,0 +1,116 @@
+//! The built-ins that need a game, one table per topic.
+
+/// Declares a global variable that is a field of the world, and how a value for it is converted.
+macro_rules! global {
+    ($builtins:ident, $name:literal, text, $($field:ident).+) => {
+        $builtins.variable($name, Scope::Global, |vm, _| vm.new_text(vm.host.$($field).+.clone()), Some(|vm, _, value| {
+            vm.host.$($field).+ = vm.display(value)?.into();
+            Ok(())
+        }))
+    };
+    ($builtins:ident, $name:literal, $convert:ident, $($field:ident).+) => {
+        $builtins.variable($name, Scope::Global, |vm, _| Ok(vm.host.$($field).+.into()), Some(|vm, _, value| {
+            vm.host.$($field).+ = vm.$convert(value)? as _;
+            Ok(())
+        }))
+    };
+}
+
+mod assets;
+mod collisions;
+mod events;
+mod game;
+mod input;
+mod instances;
+mod rooms;
+mod variables;
+
+use super::collision::Among;
+use super::{Builtins, Vm};
+use crate::gml::{self, Fault, InstanceSlot, Result, Value};
+use crate::project::Project;
+use crate::trace::ObjectId;
+
+/// Those of the language and of the engine.
+pub fn standard() -> Builtins {
+    let mut builtins = Builtins::default();
+    gml::library::declare(&mut builtins);
+    variables::declare(&mut builtins);
+    instances::declare(&mut builtins);
+    events::declare(&mut builtins);
+    collisions::declare(&mut builtins);
+    rooms::declare(&mut builtins);
+    assets::declare(&mut builtins);
+    game::declare(&mut builtins);
+    input::declare(&mut builtins);
+    builtins
+}
+
+/// With a stub for each function of the project's native extensions.
+pub fn all(project: &Project) -> Builtins {
+    let mut builtins = standard();
+    for function in &project.native_functions {
+        match function.returns_string {
+            _ if builtins.catalog.function(function.name).is_some() => {}
+            true => builtins.stub_with(&function.name, |vm, _| vm.new_text("")),
+            false => builtins.stub(&function.name, 0),
+        }
+    }
+    builtins
+}
+
+/// The first `N` arguments, as numbers.
+#[inline]
+pub fn reals<const N: usize>(vm: &Vm, arguments: &[Value]) -> Result<[f64; N]> {
+    let mut reals = [0.0; N];
+    for (real, argument) in reals.iter_mut().zip(arguments) {
+        *real = vm.real(*argument)?;
+    }
+    Ok(reals)
+}
+
+#[inline]
+pub fn point(vm: &Vm, arguments: &[Value]) -> Result<(f64, f64)> {
+    reals::<2>(vm, arguments).map(Into::into)
+}
+
+/// An argument that may be left out.
+fn optional(arguments: &[Value], index: usize) -> Option<Value> {
+    arguments.get(index).copied().filter(|argument| !argument.is_undefined())
+}
+
+/// An asset's index; none for a negative number, or for what is no number.
+pub fn index(vm: &Vm, value: Value) -> Option<u32> {
+    vm.heap.number(value).filter(|number| *number >= 0.0).map(|number| number as u32)
+}
+
+/// The index of an asset that must exist.
+pub fn existing(vm: &Vm, value: Value, kind: &str, exists: impl FnOnce(u32) -> bool) -> Result<u32> {
+    index(vm, value).filter(|index| exists(*index)).ok_or_else(|| vm.expected(kind, value))
+}
+
+pub fn object(vm: &Vm, value: Value) -> Result<ObjectId> {
+    existing(vm, value, "an object", |index| (index as usize) < vm.host.objects.count()).map(ObjectId)
+}
+
+#[inline]
+pub fn among(vm: &Vm, value: Value) -> Result<Among> {
+    Ok(vm.host.among(vm.target(value)?))
+}
+
+fn id_or_noone(vm: &Vm, slot: Option<InstanceSlot>) -> Value {
+    slot.map_or(Value::NOONE, |slot| vm.host.instances[slot].id.0.into())
+}
+
+/// Calls another built-in, so that its records and limits apply.
+fn call_builtin(vm: &mut Vm, name: &str, arguments: &[Value]) -> Result<Value> {
+    let native = vm.builtins.catalog.function(name.into()).ok_or_else(|| Fault::error(format!("{name} is missing")))?;
+    vm.call(native.into(), arguments)
+}
+
+/// The result of a function that has none.
+fn nothing<T>(result: Result<T>) -> Result<Value> {
+    result.map(|_| Value::UNDEFINED)
+}
+
+const DONE: Result<Value> = Ok(Value::UNDEFINED);

@@ -1,0 +1,134 @@
+//! Going to rooms, and reading and changing them.
+
+use super::{DONE, existing, index, object, point};
+use crate::base::Limit;
+use crate::engine::fields::or_none;
+use crate::engine::rooms::Departure;
+use crate::engine::{Builtins, Vm};
+use crate::gml::{Fault, Result, Scope, Value};
+use crate::project::{PlacedInstance, Room, RoomId, Transform};
+
+pub fn declare(builtins: &mut Builtins) {
+    builtins.topic("Rooms");
+    builtins.variable(
+        "room",
+        Scope::Global,
+        |vm, _| Ok(vm.host.rooms.current.id.0.into()),
+        Some(|vm, _, to| go(vm, room(vm, to)?).map(drop)),
+    );
+    builtins.variable(
+        "room_first",
+        Scope::Global,
+        |vm, _| Ok(index_of(vm.host.project.room_order.first().copied())),
+        None,
+    );
+    builtins.variable(
+        "room_last",
+        Scope::Global,
+        |vm, _| Ok(index_of(vm.host.project.room_order.last().copied())),
+        None,
+    );
+    global!(builtins, "room_width", real, rooms.current.width);
+    global!(builtins, "room_height", real, rooms.current.height);
+    global!(builtins, "room_persistent", truth, rooms.current.persistent);
+
+    builtins.function("room_goto", 1..=1, |vm, arguments| go(vm, room(vm, arguments[0])?));
+    builtins.function("room_restart", 0..=0, |vm, _| go(vm, vm.host.rooms.current.id));
+    builtins.function("room_goto_next", 0..=0, |vm, _| {
+        go(vm, beside(vm, vm.host.rooms.current.id, 1).ok_or_else(|| Fault::error("this is the last room"))?)
+    });
+    builtins.function("room_goto_previous", 0..=0, |vm, _| {
+        go(vm, beside(vm, vm.host.rooms.current.id, -1).ok_or_else(|| Fault::error("this is the first room"))?)
+    });
+    builtins.function("room_next", 1..=1, |vm, arguments| {
+        Ok(index_of(index(vm, arguments[0]).and_then(|id| beside(vm, RoomId(id), 1))))
+    });
+    builtins.function("room_previous", 1..=1, |vm, arguments| {
+        Ok(index_of(index(vm, arguments[0]).and_then(|id| beside(vm, RoomId(id), -1))))
+    });
+    builtins.function("room_exists", 1..=1, |vm, arguments| Ok(room(vm, arguments[0]).is_ok().into()));
+    builtins.function("room_get_name", 1..=1, |vm, arguments| {
+        vm.new_text(
+            index(vm, arguments[0])
+                .and_then(|id| vm.host.rooms.definitions.get(id))
+                .map_or("<undefined>", |room| room.name.as_str()),
+        )
+    });
+    editing(builtins);
+}
+
+/// These change what a room is when it next starts.
+fn editing(builtins: &mut Builtins) {
+    builtins.function("room_add", 0..=0, |vm, _| add(vm, Room { width: 640.0, height: 480.0, ..Room::default() }));
+    builtins.function("room_duplicate", 1..=1, |vm, arguments| {
+        let copy = copy(vm, arguments[0])?;
+        add(vm, copy)
+    });
+    builtins.function("room_assign", 2..=2, |vm, arguments| {
+        let copy = copy(vm, arguments[0])?;
+        edit(vm, arguments[1], |room| *room = Room { name: room.name, ..copy })
+    });
+    builtins.function("room_set_width", 2..=2, |vm, arguments| {
+        vm.real(arguments[1]).and_then(|width| edit(vm, arguments[0], |room| room.width = width))
+    });
+    builtins.function("room_set_height", 2..=2, |vm, arguments| {
+        vm.real(arguments[1]).and_then(|height| edit(vm, arguments[0], |room| room.height = height))
+    });
+    builtins.function("room_set_persistent", 2..=2, |vm, arguments| {
+        let (id, persistent) = (room(vm, arguments[0])?, vm.truth(arguments[1])?);
+        if !persistent {
+            crate::engine::lifecycle::forget_room(vm, id);
+        }
+        edit(vm, arguments[0], |room| room.persistent = persistent)
+    });
+    builtins
+        .function("room_instance_clear", 1..=1, |vm, arguments| edit(vm, arguments[0], |room| room.instances.clear()));
+    builtins.function("room_instance_add", 4..=4, |vm, arguments| {
+        let ((x, y), object, id) = (point(vm, &arguments[1..])?, object(vm, arguments[3])?, vm.host.new_id());
+        edit(vm, arguments[0], |room| room.instances.push(PlacedInstance::new(id, object, Transform::at(x, y))))?;
+        check_size(vm).map(|()| id.0.into())
+    });
+}
+
+pub fn room(vm: &Vm, value: Value) -> Result<RoomId> {
+    existing(vm, value, "a room", |index| vm.host.rooms.definitions.get(index).is_some()).map(RoomId)
+}
+
+fn index_of(room: Option<RoomId>) -> Value {
+    or_none(room.map(|room| room.0)).into()
+}
+
+fn beside(vm: &Vm, room: RoomId, offset: isize) -> Option<RoomId> {
+    let order = &vm.host.project.room_order;
+    order.get(order.iter().position(|other| *other == room)?.checked_add_signed(offset)?).copied()
+}
+
+fn go(vm: &mut Vm, room: RoomId) -> Result<Value> {
+    vm.host.rooms.departure = Some(Departure::To(room));
+    DONE
+}
+
+pub fn edit(vm: &mut Vm, value: Value, change: impl FnOnce(&mut Room)) -> Result<Value> {
+    let id = room(vm, value)?;
+    vm.host.rooms.definitions.get_mut(id.0).map(change);
+    DONE
+}
+
+/// Its instances get ids of their own.
+fn copy(vm: &mut Vm, value: Value) -> Result<Room> {
+    let mut copy = vm.host.rooms.definitions.get(room(vm, value)?.0).cloned().unwrap_or_default();
+    copy.instances.iter_mut().for_each(|placed| placed.id = vm.host.new_id());
+    vm.spend(copy.instances.len()).map(|()| copy)
+}
+
+fn add(vm: &mut Vm, room: Room) -> Result<Value> {
+    let id = vm.host.rooms.definitions.add(Room { name: "__newroom".into(), ..room });
+    check_size(vm).map(|()| id.into())
+}
+
+/// The rooms that scripts have made or changed count as script memory.
+fn check_size(vm: &mut Vm) -> Result<()> {
+    let bytes = vm.host.rooms.edited_bytes();
+    vm.spend(vm.host.rooms.definitions.count() as usize)?;
+    Ok(vm.limits.check(Limit::HeapBytes, bytes)?)
+}

@@ -1,0 +1,137 @@
+//! The built-in variables of an instance.
+
+use super::{DONE, index};
+use crate::engine::fields::Field;
+use crate::engine::instances::ALARMS;
+use crate::engine::navigation::PathEnd;
+use crate::engine::records::{self, Effect};
+use crate::engine::{Builtins, Vm};
+use crate::gml::{At, Fault, Result, Scope, Setter, Value};
+use crate::project::SpriteId;
+
+pub fn declare(builtins: &mut Builtins) {
+    builtins.topic("Instance variables");
+    for &field in Field::SCALARS {
+        builtins.variable(&field.name(), Scope::Instance, field.getter(), setter(field)).linked = linked(field);
+    }
+    builtins.variable("alarm", Scope::Instance, Field::Alarm(0).getter(), Some(set_alarm)).length = Some(ALARMS as u32);
+    builtins.function("alarm_get", 1..=1, |vm, arguments| {
+        let at = alarm_at(vm, arguments[0])?;
+        records::reads(vm, at.slot, &[Field::Alarm(at.index as u8)])?;
+        Ok(Field::Alarm(at.index as u8).get(vm.host, at.slot))
+    });
+    builtins.function("alarm_set", 2..=2, |vm, arguments| {
+        let (At { slot, index }, steps) = (alarm_at(vm, arguments[0])?, vm.real(arguments[1])? as i32);
+        records::apply(vm, slot, &[Effect::of_builtin(&[Field::Alarm(index as u8)])], |world| {
+            world.instances[slot].alarms[index as usize] = steps;
+        })?;
+        DONE
+    });
+    builtins.variable("image_single", Scope::Instance, get_image_single, Some(set_image_single)).linked =
+        &["image_index", "image_speed"];
+}
+
+fn linked(field: Field) -> &'static [&'static str] {
+    match field {
+        Field::HSpeed | Field::VSpeed => &["speed", "direction"],
+        Field::Speed | Field::Direction => &["hspeed", "vspeed"],
+        Field::SpriteIndex => &["image_index"],
+        Field::Depth => &["layer"],
+        _ => &[],
+    }
+}
+
+/// Makes a setter from what it does to the world with a number, a flag or an index.
+macro_rules! set {
+    (|$world:ident, $slot:ident, $value:ident: $kind:ident| $change:expr) => {
+        Some(|vm, at, value| {
+            let $value = set!(@$kind vm, value);
+            let ($world, $slot) = (&mut *vm.host, at.slot);
+            $change;
+            Ok(())
+        })
+    };
+    ($kind:ident => $($member:tt)*) => { set!(|world, slot, value: $kind| world.instances[slot].$($member)* = value) };
+    (@real $vm:ident, $value:ident) => { $vm.host.rules.precision.store($vm.real($value)?) };
+    (@flag $vm:ident, $value:ident) => { $vm.truth($value)? };
+    (@index $vm:ident, $value:ident) => { $vm.real($value).map(|_| index($vm, $value))? };
+}
+
+fn setter(field: Field) -> Option<Setter<crate::engine::world::World>> {
+    match field {
+        Field::X => set!(|world, slot, x: real| world.instances.reshape(slot).pose.x = x),
+        Field::Y => set!(|world, slot, y: real| world.instances.reshape(slot).pose.y = y),
+        Field::ImageXScale => set!(|world, slot, scale: real| world.instances.reshape(slot).pose.x_scale = scale),
+        Field::ImageYScale => set!(|world, slot, scale: real| world.instances.reshape(slot).pose.y_scale = scale),
+        Field::ImageAngle => set!(|world, slot, angle: real| world.instances.reshape(slot).pose.angle = angle),
+        Field::MaskIndex => set!(|world, slot, mask: index| world.instances.reshape(slot).mask = mask.map(SpriteId)),
+        Field::SpriteIndex => set!(|world, slot, sprite: index| world.set_sprite(slot, sprite.map(SpriteId))),
+        Field::HSpeed => set!(|world, slot, hspeed: real| {
+            let velocity = &mut world.instances[slot].velocity;
+            velocity.set_components(hspeed, velocity.vspeed, &world.rules);
+        }),
+        Field::VSpeed => set!(|world, slot, vspeed: real| {
+            let velocity = &mut world.instances[slot].velocity;
+            velocity.set_components(velocity.hspeed, vspeed, &world.rules);
+        }),
+        Field::Speed => set!(|world, slot, speed: real| world.instances[slot].velocity.set_speed(speed, &world.rules)),
+        Field::Direction => {
+            set!(|world, slot, to: real| world.instances[slot].velocity.set_direction(to, &world.rules))
+        }
+        Field::Depth => set!(|world, slot, depth: real| world.set_depth(slot, depth)),
+        Field::ImageBlend => {
+            set!(|world, slot, blend: real| world.instances[slot].image_blend = blend as i64 as u32 & 0xff_ff_ff)
+        }
+        Field::PathEndAction => {
+            set!(|world, slot, end: real| world.instances[slot].path_run_mut().end = PathEnd::from_number(end))
+        }
+        Field::PathPosition => {
+            set!(|world, slot, to: real| world.instances[slot].path_run_mut().position = to.clamp(0.0, 1.0))
+        }
+        Field::Friction => set!(real => friction),
+        Field::Gravity => set!(real => gravity),
+        Field::GravityDirection => set!(real => gravity_direction),
+        Field::XPrevious => set!(real => xprevious),
+        Field::YPrevious => set!(real => yprevious),
+        Field::XStart => set!(real => xstart),
+        Field::YStart => set!(real => ystart),
+        Field::Visible => set!(flag => visible),
+        Field::Solid => set!(flag => solid),
+        Field::Persistent => set!(flag => persistent),
+        Field::ImageIndex => set!(real => image_index),
+        Field::ImageSpeed => set!(real => image_speed),
+        Field::ImageAlpha => set!(real => image_alpha),
+        Field::PathPositionPrevious => set!(real => path_run_mut().previous_position),
+        Field::PathSpeed => set!(real => path_run_mut().speed),
+        Field::PathScale => set!(real => path_run_mut().scale),
+        Field::PathOrientation => set!(real => path_run_mut().orientation),
+        Field::TimelineIndex => set!(index => timeline_run_mut().index),
+        Field::TimelinePosition => set!(real => timeline_run_mut().position),
+        Field::TimelineSpeed => set!(real => timeline_run_mut().speed),
+        Field::TimelineRunning => set!(flag => timeline_run_mut().running),
+        Field::TimelineLoop => set!(flag => timeline_run_mut().looping),
+        _ => None,
+    }
+}
+
+fn set_alarm(vm: &mut Vm, at: At, steps: Value) -> Result<()> {
+    vm.host.instances[at.slot].alarms[at.index as usize] = vm.real(steps)? as i32;
+    Ok(())
+}
+
+fn alarm_at(vm: &Vm, number: Value) -> Result<At> {
+    let index = index(vm, number).filter(|index| (*index as usize) < ALARMS);
+    Ok(At { slot: vm.this_instance()?, index: index.ok_or_else(|| Fault::error("alarms are numbered 0 to 11"))? })
+}
+
+fn get_image_single(vm: &mut Vm, at: At) -> Result<Value> {
+    let instance = &vm.host.instances[at.slot];
+    Ok(if instance.image_speed == 0.0 { instance.image_index } else { -1.0 }.into())
+}
+
+fn set_image_single(vm: &mut Vm, at: At, frame: Value) -> Result<()> {
+    let frame = vm.real(frame)?;
+    let instance = &mut vm.host.instances[at.slot];
+    (instance.image_index, instance.image_speed) = if frame < 0.0 { (instance.image_index, 1.0) } else { (frame, 0.0) };
+    Ok(())
+}

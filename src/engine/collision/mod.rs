@@ -1,0 +1,13 @@
+//! Masks, the tests between them, and finding the instances that a test hits.
+
+mod body;
+mod pairs;
+mod probe;
+mod search;
+mod space;
+
+pub use body::{Body, Pose, sin_cos};
+pub use pairs::{Leader, leaders};
+pub use probe::{Probe, touch};
+pub use search::{Among, Search, Tested};
+pub use space::Space;

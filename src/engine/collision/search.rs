@@ -1,0 +1,207 @@
+//! Finding the instances that a shape hits, oldest first.
+
+use std::ops::ControlFlow;
+
+use super::space::FEW;
+use super::{Body, Pose, Probe, touch};
+use crate::engine::instances::{Instance, Shape, State};
+use crate::engine::world::World;
+use crate::gml::InstanceSlot;
+use crate::project::Sprite;
+use crate::trace::{ObjectId, Rect};
+
+/// The instances that a function's argument names.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Among {
+    Nobody,
+    One(InstanceSlot),
+    Family(ObjectId),
+    All,
+}
+
+#[derive(Clone, Copy, Debug)]
+pub enum Tested {
+    Shape(Probe<'static>),
+    /// An instance's mask, as it would be at this position.
+    Placed(InstanceSlot, (f64, f64)),
+}
+
+#[derive(Clone, Copy, Debug)]
+pub struct Search {
+    pub tested: Tested,
+    pub precise: bool,
+    pub except: Option<InstanceSlot>,
+    pub solid_only: bool,
+}
+
+impl Search {
+    pub fn placing(slot: InstanceSlot, at: (f64, f64)) -> Self {
+        Self { tested: Tested::Placed(slot, at), precise: true, except: Some(slot), solid_only: false }
+    }
+
+    pub fn point(at: (f64, f64)) -> Self {
+        Self { tested: Tested::Shape(Probe::Point(at)), precise: true, except: None, solid_only: false }
+    }
+
+    /// What a list of hits is ordered by the distance from.
+    pub fn centre(&self) -> (f64, f64) {
+        match self.tested {
+            Tested::Placed(_, at) | Tested::Shape(Probe::Line(at, _)) => at,
+            Tested::Shape(probe) => {
+                let area = probe.area();
+                (area.left.midpoint(area.right), area.top.midpoint(area.bottom))
+            }
+        }
+    }
+
+    pub fn admits(&self, slot: InstanceSlot, instance: &Instance) -> bool {
+        instance.is_active() && self.except != Some(slot) && (instance.solid || !self.solid_only)
+    }
+}
+
+impl World {
+    /// Oldest first, with the destroyed and the deactivated still among them.
+    #[inline]
+    pub fn members<'a>(&'a self, among: &'a Among) -> &'a [InstanceSlot] {
+        match among {
+            Among::Nobody => &[],
+            Among::One(slot) => std::slice::from_ref(slot),
+            Among::Family(object) => &self.instances.family(*object).members,
+            Among::All => &self.instances.all().members,
+        }
+    }
+
+    /// Oldest first.
+    pub fn active<'a>(&'a self, among: &'a Among) -> impl Iterator<Item = InstanceSlot> {
+        self.members(among).iter().copied().filter(|slot| self.instances[*slot].is_active())
+    }
+
+    pub fn count(&self, among: Among) -> u32 {
+        match among {
+            Among::Nobody => 0,
+            Among::One(slot) => u32::from(self.instances[slot].is_active()),
+            Among::Family(object) => self.instances.family(object).active,
+            Among::All => self.instances.all().active,
+        }
+    }
+
+    #[inline]
+    pub fn mask(&self, shape: &Shape) -> Option<&Sprite> {
+        match shape.mask.or(shape.sprite) {
+            Some(sprite) => self.sprites.get(sprite.0),
+            None => self.project.default_mask.as_ref(),
+        }
+    }
+
+    /// None without a mask.
+    #[inline]
+    pub fn bounds(&self, slot: InstanceSlot) -> Option<Rect> {
+        let shape = self.instances[slot].shape();
+        Some(shape.pose.bounds(self.mask(shape)?, self.rules.bbox))
+    }
+
+    /// The box as `bbox_*` give it: whole boxes end at their last pixel, and with no mask it is a point.
+    pub fn bbox(&self, slot: InstanceSlot) -> Rect {
+        let (x, y) = self.instances[slot].position();
+        let Some(bounds) = self.bounds(slot) else { return Rect { left: x, top: y, right: x, bottom: y } };
+        match self.rules.bbox {
+            crate::profile::Bbox::Whole => Rect { right: bounds.right - 1.0, bottom: bounds.bottom - 1.0, ..bounds },
+            crate::profile::Bbox::Fractional => bounds,
+        }
+    }
+
+    #[inline]
+    pub fn body(&self, slot: InstanceSlot) -> Option<Body<'_>> {
+        self.body_at(slot, self.instances[slot].position())
+    }
+
+    #[inline]
+    fn body_at(&self, slot: InstanceSlot, (x, y): (f64, f64)) -> Option<Body<'_>> {
+        let instance = &self.instances[slot];
+        let pose = Pose { x: self.rules.precision.store(x), y: self.rules.precision.store(y), ..instance.shape().pose };
+        Some(Body::new(self.mask(instance.shape())?, instance.image_index, pose, self.rules.bbox, &self.project))
+    }
+
+    /// None for an instance that is destroyed or has no mask.
+    #[inline]
+    pub fn probe(&self, tested: Tested) -> Option<Probe<'_>> {
+        match tested {
+            Tested::Shape(probe) => Some(probe),
+            Tested::Placed(slot, _) if self.instances[slot].state() == State::Destroyed => None,
+            Tested::Placed(slot, at) => self.body_at(slot, at).map(Probe::Body),
+        }
+    }
+
+    #[inline]
+    pub fn hits(&self, probe: &Probe<'_>, slot: InstanceSlot, precise: bool) -> bool {
+        self.body(slot).is_some_and(|body| probe.hits(&if precise { body } else { body.coarse() }))
+    }
+
+    pub fn overlap(&self, a: InstanceSlot, b: InstanceSlot) -> bool {
+        a != b && self.body(a).is_some_and(|body| self.hits(&Probe::Body(body), b, true))
+    }
+
+    /// Brings `space` up to date.
+    #[inline]
+    pub fn index(&mut self) {
+        if self.space.is_empty() {
+            self.instances.reshape_all();
+        }
+        while let Some(slot) = self.instances.next_reshaped() {
+            let present = self.instances[slot].state() != State::Absent;
+            self.space.set(slot, self.bounds(slot).filter(|_| present));
+        }
+    }
+
+    pub fn search(
+        &mut self,
+        search: &Search,
+        among: Among,
+        mut found: impl FnMut(InstanceSlot) -> ControlFlow<()>,
+    ) -> ControlFlow<()> {
+        let Some(area) = self.probe(search.tested).map(|probe| probe.area()) else { return ControlFlow::Continue(()) };
+        let mut near = self.scratch.take();
+        let narrowed = self.narrow(among, &area, &mut near);
+        let mut candidates = if narrowed { &near[..] } else { self.members(&among) }.iter().copied();
+        let flow = candidates.try_for_each(|slot| {
+            let close = touch(self.space.bounds(slot), &area) && search.admits(slot, &self.instances[slot]);
+            let hit = close && self.probe(search.tested).is_some_and(|probe| self.hits(&probe, slot, search.precise));
+            if hit { found(slot) } else { ControlFlow::Continue(()) }
+        });
+        self.scratch.give_back(near);
+        flow
+    }
+
+    pub fn first_hit(&mut self, search: &Search, among: Among) -> Option<InstanceSlot> {
+        let mut first = None;
+        let _ = self.search(search, among, |slot| {
+            first = Some(slot);
+            ControlFlow::Break(())
+        });
+        first
+    }
+
+    /// The members of a small group, or else those that touch `area`; oldest first.
+    pub fn members_near(&mut self, among: Among, area: &Rect) -> Vec<InstanceSlot> {
+        let mut near = Vec::new();
+        if !self.narrow(among, area, &mut near) {
+            let members = self.members(&among);
+            near.extend(members.iter().filter(|slot| members.len() <= FEW || touch(self.space.bounds(**slot), area)));
+        }
+        near
+    }
+
+    /// Lists the members near `area`, oldest first, if that is quicker than going through them all.
+    fn narrow(&mut self, among: Among, area: &Rect, near: &mut Vec<InstanceSlot>) -> bool {
+        self.index();
+        if !self.space.touching(area, self.members(&among).len(), near) {
+            return false;
+        }
+        if let Among::Family(family) = among {
+            near.retain(|slot| self.objects.is_a(self.instances[*slot].object(), family));
+        }
+        near.sort_unstable_by_key(|slot| self.instances[*slot].rank());
+        near.dedup();
+        true
+    }
+}

@@ -1,0 +1,50 @@
+//! The events for leaving the room and touching its edge.
+
+use super::Frame;
+use crate::engine::objects::Handler;
+use crate::gml::{InstanceSlot, Result};
+use crate::profile::{BoundsOrder, Order, Rule};
+use crate::trace::{Event, Rect};
+
+fn is_outside(bbox: Rect, area: Rect) -> bool {
+    bbox.right < area.left || bbox.left > area.right || bbox.bottom < area.top || bbox.top > area.bottom
+}
+
+fn sticks_out(bbox: Rect, area: Rect) -> bool {
+    bbox.left < area.left || bbox.right > area.right || bbox.top < area.top || bbox.bottom > area.bottom
+}
+
+impl Frame<'_, '_> {
+    pub(super) fn check_bounds(&mut self) -> Result<()> {
+        let events = self.objects.events_between(Event::OutsideRoom, Event::ViewBoundary(u8::MAX));
+        match self.vm.host.rules.bounds_order {
+            BoundsOrder::ByEvent => events.iter().try_for_each(|&event| {
+                self.listener_pass(event, self.vm.host.rules.step_order, Rule::BoundsOrder, Self::check_bound)
+            }),
+            BoundsOrder::ByInstance if events.is_empty() => Ok(()),
+            BoundsOrder::ByInstance => {
+                let members = self.listening_to_any(events, Order::OldestFirst);
+                self.sweep(None, Rule::BoundsOrder, members, |frame, slot| {
+                    frame.handlers(slot, events).try_for_each(|handler| frame.check_bound(slot, handler))
+                })
+            }
+        }
+    }
+
+    fn check_bound(&mut self, slot: InstanceSlot, handler: Handler) -> Result<()> {
+        let (present, world) = (self.is_present(slot), &mut *self.vm.host);
+        let bbox = world.bbox(slot);
+        let room = Rect { left: 0.0, top: 0.0, right: world.rooms.current.width, bottom: world.rooms.current.height };
+        let fires = match handler.event {
+            Event::OutsideRoom => {
+                let (outside, instance) = (is_outside(bbox, room), &mut world.instances[slot]);
+                let was_outside = instance.outside_room;
+                instance.outside_room = if present { outside } else { was_outside };
+                outside && !was_outside
+            }
+            Event::IntersectBoundary => sticks_out(bbox, room),
+            _ => false,
+        };
+        if fires { self.take_turn(slot, handler) } else { Ok(()) }
+    }
+}

@@ -1,0 +1,76 @@
+//! One frame, phase by phase.
+
+mod alarms;
+mod bounds;
+mod collisions;
+mod draw;
+mod input;
+mod motion;
+mod pass;
+mod room;
+mod timers;
+
+use super::collision::Leader;
+use super::objects::Objects;
+use super::{Vm, events, lifecycle};
+use crate::gml::{FunctionId, Heap, Result};
+use crate::profile::Rule;
+use crate::trace::{Ending, Event, Input, Phase, Reorder};
+
+pub struct Frame<'f, 'v> {
+    vm: &'f mut Vm<'v>,
+    objects: &'f Objects,
+    leaders: &'f [Leader],
+    reorder: Option<&'f Reorder>,
+    /// How many passes have begun.
+    passes: u32,
+    /// Instances of this rank or higher were created too late for the running pass.
+    horizon: u64,
+}
+
+impl<'f, 'v> Frame<'f, 'v> {
+    pub fn new(vm: &'f mut Vm<'v>, objects: &'f Objects, leaders: &'f [Leader], reorder: Option<&'f Reorder>) -> Self {
+        Self { vm, objects, leaders, reorder, passes: 0, horizon: 0 }
+    }
+
+    /// Frame 0.
+    pub fn start_game(mut self, scripts: &[FunctionId], input: &Input) -> Result<Ending> {
+        self.phase(Phase::Scripts, |frame| {
+            scripts.iter().try_for_each(|&script| events::run_function(frame.vm, script, Heap::GLOBAL))
+        })?;
+        self.always(Phase::Input, |frame| frame.read_input(input))?;
+        self.start_room(self.vm.host.rooms.current.id, true)?;
+        self.end_game_if_asked()
+    }
+
+    /// Every later frame. A room change drops the phases that remain.
+    pub fn advance(mut self, input: &Input) -> Result<Ending> {
+        self.vm.host.clock.tick();
+        self.read_input_phase(input)?;
+        self.phase(Phase::Animation, Self::animate)?;
+        self.phase(Phase::BeginStep, |frame| frame.step(Event::BeginStep))?;
+        self.phase(Phase::Timers, Self::run_timers)?;
+        self.phase(Phase::Alarms, Self::count_alarms)?;
+        self.phase(Phase::Keys, Self::key_events)?;
+        self.phase(Phase::Mouse, Self::mouse_events)?;
+        self.phase(Phase::Step, |frame| frame.step(Event::Step))?;
+        self.phase(Phase::Motion, Self::move_instances)?;
+        self.phase(Phase::Bounds, Self::check_bounds)?;
+        self.phase(Phase::Collisions, Self::collide)?;
+        self.phase(Phase::EndStep, |frame| frame.step(Event::EndStep))?;
+        lifecycle::remove_destroyed(self.vm);
+        self.phase(Phase::Draw, Self::draw)?;
+        self.change_room_if_asked()?;
+        self.vm.collect_if_due()?;
+        self.end_game_if_asked()
+    }
+
+    /// Input is read even when a room change is waiting, so that no press is lost.
+    fn read_input_phase(&mut self, input: &Input) -> Result<()> {
+        self.always(Phase::Input, |frame| frame.read_input(input).and_then(|()| frame.remember_positions()))
+    }
+
+    fn step(&mut self, event: Event) -> Result<()> {
+        self.event_pass(event, self.vm.host.rules.step_order, Rule::StepOrder)
+    }
+}

@@ -1,0 +1,167 @@
+//! What the engine does to every instance in a frame: previous positions, animation and the move.
+
+use super::Frame;
+use crate::engine::fields::Field;
+use crate::engine::instances::{State, direction_of};
+use crate::engine::records::Effect;
+use crate::engine::world::World;
+use crate::engine::{events, records};
+use crate::gml::{InstanceSlot, Result};
+use crate::profile::{DeadEvents, Order, Rule};
+use crate::project::AnimationSpeed;
+use crate::trace::{Cause, Event};
+
+const REMEMBER: &[Effect] = &[
+    Effect::new(Cause::Previous, &[Field::X], &[Field::XPrevious]),
+    Effect::new(Cause::Previous, &[Field::Y], &[Field::YPrevious]),
+    Effect::new(Cause::Previous, &[Field::PathPosition], &[Field::PathPositionPrevious]),
+];
+const ANIMATE: &[Effect] = &[Effect::new(Cause::Animation, &[Field::ImageSpeed], &[Field::ImageIndex])];
+const FRICTION: &[Effect] = &[Effect::new(Cause::Friction, &[Field::Friction], Field::VELOCITY)];
+const GRAVITY: &[Effect] = &[Effect::new(Cause::Gravity, &[Field::Gravity, Field::GravityDirection], Field::VELOCITY)];
+const FOLLOW_PATH: &[Effect] = &[Effect::new(
+    Cause::Path,
+    &[Field::PathIndex, Field::PathSpeed],
+    &[
+        Field::PathPosition,
+        Field::PathIndex,
+        Field::PathSpeed,
+        Field::X,
+        Field::Y,
+        Field::HSpeed,
+        Field::VSpeed,
+        Field::Speed,
+        Field::Direction,
+    ],
+)];
+const MOVE: &[Effect] = &[
+    Effect::new(Cause::Motion, &[Field::HSpeed], &[Field::X]),
+    Effect::new(Cause::Motion, &[Field::VSpeed], &[Field::Y]),
+];
+
+impl World {
+    #[inline]
+    pub(super) fn move_by_speed(&mut self, slot: InstanceSlot) {
+        let instance = &self.instances[slot];
+        let ((x, y), velocity) = (instance.position(), instance.velocity);
+        if velocity.hspeed != 0.0 || velocity.vspeed != 0.0 {
+            self.set_position(slot, (x + velocity.hspeed, y + velocity.vspeed));
+        }
+    }
+
+    /// Says whether the path's end was reached.
+    pub(super) fn follow_path(&mut self, slot: InstanceSlot) -> bool {
+        let instance = &mut self.instances[slot];
+        let track = instance.path_run().index.and_then(|index| self.navigation.track(index));
+        let Some(track) = track.filter(|track| track.length() > 0.0) else { return false };
+        let ended = instance.path_run_mut().advance(track);
+        let (from, to) = (instance.position(), instance.path_run().place(track));
+        instance.velocity.set_speed(0.0, &self.rules);
+        if (self.rules.precision.store(to.0), self.rules.precision.store(to.1)) != from {
+            instance.velocity.set_direction(direction_of(to.0 - from.0, to.1 - from.1), &self.rules);
+            self.set_position(slot, to);
+        }
+        ended
+    }
+
+    /// Says whether the animation wrapped around.
+    #[inline]
+    fn advance_image(&mut self, slot: InstanceSlot) -> bool {
+        let Some(sprite) = self.sprite_of(slot) else { return self.advance_missing_image(slot) };
+        let count = sprite.frames.len() as f64;
+        let pace = match sprite.speed {
+            AnimationSpeed::PerGameFrame(frames) => frames,
+            AnimationSpeed::PerSecond(frames) => frames / self.clock.frames_per_second.max(1.0),
+        };
+        let instance = &mut self.instances[slot];
+        let index = self.rules.precision.store(instance.image_index + instance.image_speed * pace);
+        let laps = f64::from(index >= count) - f64::from(index < 0.0);
+        instance.image_index = self.rules.precision.store(index - laps * count);
+        laps != 0.0
+    }
+
+    /// A scene's box has one frame. With nothing to show at all, the index just counts on.
+    #[inline]
+    fn advance_missing_image(&mut self, slot: InstanceSlot) -> bool {
+        if self.project.default_mask.is_none() {
+            let instance = &mut self.instances[slot];
+            instance.image_index = self.rules.precision.store(instance.image_index + instance.image_speed);
+        }
+        false
+    }
+}
+
+impl Frame<'_, '_> {
+    pub(super) fn remember_positions(&mut self) -> Result<()> {
+        for index in 0..self.vm.host.instances.master().len() {
+            let slot = self.vm.host.instances.master()[index];
+            if self.vm.host.instances[slot].state() != State::Deactivated {
+                records::apply(self.vm, slot, REMEMBER, |world| {
+                    let instance = &mut world.instances[slot];
+                    (instance.xprevious, instance.yprevious) = instance.position();
+                    instance.path.iter_mut().for_each(|run| run.previous_position = run.position);
+                })?;
+            }
+        }
+        Ok(())
+    }
+
+    /// Every index advances before the first Animation End.
+    pub(super) fn animate(&mut self) -> Result<()> {
+        let listeners = self.objects.listeners(Event::AnimationEnd);
+        if self.vm.host.sprites.count() == 0 && self.vm.host.project.default_mask.is_some() {
+            return Ok(());
+        }
+        let mut wrapped = self.vm.host.scratch.take();
+        for index in 0..self.vm.host.instances.master().len() {
+            let slot = self.vm.host.instances.master()[index];
+            if self.vm.host.instances[slot].is_active()
+                && records::apply(self.vm, slot, ANIMATE, |world| world.advance_image(slot))?
+                && listeners.is_some_and(|listeners| listeners.handler(self.vm.host.instances[slot].object()).is_some())
+            {
+                wrapped.push(slot);
+            }
+        }
+        self.sweep(Some(Event::AnimationEnd), Rule::AnimateWhen, wrapped, |frame, slot| {
+            frame.handlers(slot, &[Event::AnimationEnd]).try_for_each(|handler| frame.take_turn(slot, handler))
+        })
+    }
+
+    pub(super) fn move_instances(&mut self) -> Result<()> {
+        let destroyed_move = self.vm.host.rules.dead_events == DeadEvents::KeysAndAlarms;
+        let members = self.lined_up(Order::OldestFirst, None);
+        self.sweep(None, Rule::MotionPasses, members, |frame, slot| {
+            let instance = &frame.vm.host.instances[slot];
+            if !(instance.is_active() || (destroyed_move && instance.state() == State::Destroyed)) {
+                return Ok(());
+            }
+            if instance.friction != 0.0 || instance.gravity != 0.0 || instance.path.is_some() {
+                frame.steer(slot)?;
+            }
+            records::apply(frame.vm, slot, MOVE, |world| world.move_by_speed(slot))
+        })
+    }
+
+    /// Friction, gravity and the path.
+    #[inline(never)]
+    fn steer(&mut self, slot: InstanceSlot) -> Result<()> {
+        if self.vm.host.instances[slot].friction != 0.0 {
+            records::apply(self.vm, slot, FRICTION, |world| {
+                let instance = &mut world.instances[slot];
+                instance.velocity.slow(instance.friction, &world.rules);
+            })?;
+        }
+        if self.vm.host.instances[slot].gravity != 0.0 {
+            records::apply(self.vm, slot, GRAVITY, |world| {
+                let instance = &mut world.instances[slot];
+                instance.velocity.accelerate(instance.gravity_direction, instance.gravity, &world.rules);
+            })?;
+        }
+        let ended = records::apply(self.vm, slot, FOLLOW_PATH, |world| world.follow_path(slot))?;
+        if ended && self.vm.host.instances[slot].is_active() {
+            events::fire(self.vm, slot, Event::PathEnded)
+        } else {
+            Ok(())
+        }
+    }
+}

@@ -1,0 +1,216 @@
+//! Phases, and the passes over instances that they are made of.
+
+use std::sync::Arc;
+
+use rustc_hash::FxHashMap;
+
+use super::Frame;
+use crate::engine::instances::State;
+use crate::engine::objects::{Handler, Listeners};
+use crate::engine::world::World;
+use crate::engine::{events, records};
+use crate::gml::{InstanceSlot, Result};
+use crate::profile::{Newcomers, Order, Rule};
+use crate::trace::{Event, InstanceId, Kind, ObjectId, Phase, SkipReason};
+
+impl World {
+    /// Appends the instances of these objects, or all of them, in `order`.
+    pub fn line_up(&self, order: Order, listeners: Option<&Listeners>, members: &mut Vec<InstanceSlot>) {
+        let instances = &self.instances;
+        match (order, listeners) {
+            (Order::ByObject, Some(listeners)) => self.line_up_by_object(listeners.objects.iter().copied(), members),
+            (Order::ByObject, None) => self.line_up_by_object(self.objects.ids(), members),
+            (_, None) => members.extend_from_slice(instances.master()),
+            (_, Some(listeners)) => {
+                let listens = |slot: &&InstanceSlot| listeners.handler(instances[**slot].object()).is_some();
+                members.extend(instances.master().iter().filter(listens));
+            }
+        }
+        match order {
+            Order::ByObject | Order::OldestFirst => {}
+            Order::NewestFirst => members.reverse(),
+            Order::LowestDepthFirst => {
+                members.sort_by(|a, b| (instances[*a].depth + 0.0).total_cmp(&(instances[*b].depth + 0.0)))
+            }
+        }
+    }
+
+    fn line_up_by_object(&self, objects: impl Iterator<Item = ObjectId>, members: &mut Vec<InstanceSlot>) {
+        for exact in objects.map(|object| self.instances.exactly(object)).filter(|exact| !exact.is_empty()) {
+            members.extend_from_slice(exact);
+        }
+    }
+}
+
+/// Gives each instance's place under a `Reorder`.
+pub fn places(order: &[InstanceId]) -> impl Fn(InstanceId) -> usize + use<> {
+    let places: FxHashMap<InstanceId, usize> = order.iter().copied().zip(0..).collect();
+    move |id| places.get(&id).copied().unwrap_or(usize::MAX)
+}
+
+impl<'f> Frame<'f, '_> {
+    #[inline]
+    pub(super) fn phase(&mut self, phase: Phase, body: impl FnOnce(&mut Self) -> Result<()>) -> Result<()> {
+        if self.is_leaving() { Ok(()) } else { self.always(phase, body) }
+    }
+
+    /// A phase that runs even when a room change is waiting.
+    #[inline]
+    pub(super) fn always(&mut self, phase: Phase, body: impl FnOnce(&mut Self) -> Result<()>) -> Result<()> {
+        self.admit_newcomers();
+        if let Some(recorder) = self.vm.any_recorder() {
+            (recorder.context.phase, recorder.at) = (phase, None);
+        }
+        let heading = self.vm.is_traced().then(|| records::begin_heading(self.vm, Kind::Phase));
+        body(self)?;
+        heading.into_iter().for_each(|depth| records::end_heading(self.vm, depth));
+        Ok(())
+    }
+
+    #[inline]
+    pub(super) fn is_leaving(&self) -> bool {
+        self.vm.host.rooms.departure.is_some()
+    }
+
+    #[inline]
+    pub(super) fn admit_newcomers(&mut self) {
+        self.horizon = self.vm.host.instances.next_rank();
+    }
+
+    pub(super) fn lined_up(&mut self, order: Order, listeners: Option<&Listeners>) -> Vec<InstanceSlot> {
+        let mut members = self.vm.host.scratch.take();
+        self.vm.host.line_up(order, listeners, &mut members);
+        members
+    }
+
+    /// The other order that the next pass is to run in, if any.
+    pub(super) fn next_reorder(&self) -> Option<&'f [InstanceId]> {
+        self.reorder.filter(|reorder| reorder.pass == self.passes).map(|reorder| &reorder.order[..])
+    }
+
+    /// One pass. Traced or not, a frame must begin the same passes, since a `Reorder` counts them.
+    #[inline]
+    pub(super) fn sweep(
+        &mut self,
+        event: Option<Event>,
+        rule: Rule,
+        mut members: Vec<InstanceSlot>,
+        mut visit: impl FnMut(&mut Self, InstanceSlot) -> Result<()>,
+    ) -> Result<()> {
+        let heading = self.begin_pass(event, rule, &mut members)?;
+        let first_newcomer = self.vm.host.instances.next_rank();
+        for &slot in &members {
+            visit(self, slot)?;
+        }
+        if let Some(depth) = heading {
+            event.map(|event| self.note_newcomers(event, first_newcomer)).transpose()?;
+            records::end_heading(self.vm, depth);
+        }
+        self.vm.host.scratch.give_back(members);
+        Ok(())
+    }
+
+    fn begin_pass(&mut self, event: Option<Event>, rule: Rule, members: &mut [InstanceSlot]) -> Result<Option<usize>> {
+        if self.vm.host.rules.newcomers == Newcomers::NextPass {
+            self.admit_newcomers();
+        }
+        self.vm.spend(members.len() / 4)?;
+        if let Some(place) = self.next_reorder().map(places) {
+            members.sort_by_key(|slot| place(self.vm.host.instances[*slot].id));
+        }
+        Ok(self.begin_listed_pass(event, rule, |world| {
+            let active = members.iter().map(|slot| &world.instances[*slot]).filter(|instance| instance.is_active());
+            active.map(|instance| instance.id).collect()
+        }))
+    }
+
+    /// Counts a pass. In a full trace it also begins its record, and returns what `end_heading` needs.
+    pub(super) fn begin_listed_pass(
+        &mut self,
+        event: Option<Event>,
+        rule: Rule,
+        order: impl FnOnce(&World) -> Vec<InstanceId>,
+    ) -> Option<usize> {
+        let index = self.passes;
+        self.passes += 1;
+        let pass = self.vm.is_traced().then(|| Kind::Pass { index, event, rule, order: Arc::new(order(self.vm.host)) });
+        pass.map(|pass| records::begin_heading(self.vm, pass))
+    }
+
+    /// Tells the trace of those that would have had the event, had they existed when the pass began.
+    fn note_newcomers(&mut self, event: Event, first_rank: u64) -> Result<()> {
+        let instances = &self.vm.host.instances;
+        let all = &instances.all().members;
+        let missed = |slot: &InstanceSlot| {
+            let instance = &instances[*slot];
+            let due = if let Event::Alarm(number) = event { instance.alarms[usize::from(number)] > 0 } else { true };
+            due && instance.is_active() && self.objects.handler(instance.object(), event).is_some()
+        };
+        let first = all.partition_point(|slot| instances[*slot].rank() < first_rank);
+        for slot in all[first..].iter().copied().filter(missed).collect::<Vec<_>>() {
+            records::skipped(self.vm, slot, event, SkipReason::CreatedDuringPass, Some(Rule::SpawnSamePhase))?;
+        }
+        Ok(())
+    }
+
+    #[inline]
+    pub(super) fn is_present(&self, slot: InstanceSlot) -> bool {
+        let instance = &self.vm.host.instances[slot];
+        instance.is_active() && instance.rank() < self.horizon
+    }
+
+    /// `is_present`, with the reason in the trace if not.
+    #[inline]
+    pub(super) fn takes_turn(&mut self, slot: InstanceSlot, event: Event) -> Result<bool> {
+        if self.is_present(slot) {
+            return Ok(true);
+        }
+        let (reason, rule) = match self.vm.host.instances[slot].state() {
+            State::Active => (SkipReason::CreatedDuringPass, Some(Rule::SpawnSamePhase)),
+            State::Deactivated => (SkipReason::Deactivated, None),
+            State::Destroyed | State::Absent => (SkipReason::Destroyed, Some(Rule::DeadEvents)),
+        };
+        records::skipped(self.vm, slot, event, reason, rule).map(|()| false)
+    }
+
+    /// A pass over those that have `event`.
+    #[inline]
+    pub(super) fn listener_pass(
+        &mut self,
+        event: Event,
+        order: Order,
+        rule: Rule,
+        mut visit: impl FnMut(&mut Self, InstanceSlot, Handler) -> Result<()>,
+    ) -> Result<()> {
+        let Some(listeners) = self.objects.listeners(event) else { return Ok(()) };
+        let members = self.lined_up(order, Some(listeners));
+        self.sweep(Some(event), rule, members, |frame, slot| {
+            listeners
+                .handler(frame.vm.host.instances[slot].object())
+                .map_or(Ok(()), |handler| visit(frame, slot, handler))
+        })
+    }
+
+    /// Runs `event` for all that have it.
+    pub(super) fn event_pass(&mut self, event: Event, order: Order, rule: Rule) -> Result<()> {
+        self.listener_pass(event, order, rule, Self::take_turn)
+    }
+
+    #[inline]
+    pub(super) fn take_turn(&mut self, slot: InstanceSlot, handler: Handler) -> Result<()> {
+        if self.takes_turn(slot, handler.event)? { events::run_alone(self.vm, slot, handler) } else { Ok(()) }
+    }
+
+    /// The instance's handlers for these events.
+    pub(super) fn handlers(&self, slot: InstanceSlot, events: &'f [Event]) -> impl Iterator<Item = Handler> + use<'f> {
+        let (objects, object) = (self.objects, self.vm.host.instances[slot].object());
+        events.iter().filter_map(move |event| objects.handler(object, *event))
+    }
+
+    /// Those that have any of these events, in `order`.
+    pub(super) fn listening_to_any(&mut self, events: &'f [Event], order: Order) -> Vec<InstanceSlot> {
+        let mut members = self.lined_up(order, None);
+        members.retain(|slot| self.handlers(*slot, events).next().is_some());
+        members
+    }
+}

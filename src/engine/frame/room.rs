@@ -1,0 +1,241 @@
+//! Starting and leaving rooms, and restarting and ending the game.
+
+use std::sync::Arc;
+
+use super::Frame;
+use crate::engine::collision::Pose;
+use crate::engine::instances::Instance;
+use crate::engine::rooms::{Departure, LiveRoom, StoredRoom};
+use crate::engine::time_sources::TimeSources;
+use crate::engine::world::Scores;
+use crate::engine::{events, lifecycle, records};
+use crate::gml::{InstanceSlot, Result};
+use crate::profile::{Arrivals, DrawTies, Order, PlacedExist, Rule};
+use crate::project::{PlacedInstance, Room, RoomId};
+use crate::trace::{Change, Ending, Event, InstanceId, ObjectId, Phase};
+
+impl Frame<'_, '_> {
+    /// One change a frame: one asked for while a room starts waits for the next frame, so none can loop for ever.
+    pub(super) fn change_room_if_asked(&mut self) -> Result<()> {
+        match self.vm.host.rooms.departure {
+            Some(Departure::To(room)) => {
+                self.always(Phase::RoomEnd, Self::end_room)?;
+                self.start_room(room, false)
+            }
+            Some(Departure::RestartGame) => {
+                self.always(Phase::RoomEnd, |frame| frame.end_game().map(|()| frame.forget_game()))?;
+                self.start_room(self.vm.host.project.room_order[0], true)
+            }
+            Some(Departure::EndGame) | None => Ok(()),
+        }
+    }
+
+    /// The instances stay in the room, for the user to look at.
+    pub(super) fn end_game_if_asked(&mut self) -> Result<Ending> {
+        if self.vm.host.rooms.departure != Some(Departure::EndGame) {
+            return Ok(Ending::Frame);
+        }
+        self.always(Phase::RoomEnd, Self::end_game).map(|()| Ending::Finished)
+    }
+
+    /// An instance whose Create was cut off by a room change gets none of these.
+    fn room_event(&mut self, event: Event) -> Result<()> {
+        self.admit_newcomers();
+        self.listener_pass(event, self.vm.host.rules.room_event_order, Rule::RoomEventOrder, |frame, slot, handler| {
+            if frame.vm.host.instances[slot].waiting { Ok(()) } else { frame.take_turn(slot, handler) }
+        })
+    }
+
+    fn announce_departure(&mut self) -> Result<()> {
+        let departure = self.vm.host.rooms.departure.take();
+        records::note(self.vm, Some(Rule::RoomChange), |world| {
+            let name = world.rooms.current.name;
+            match departure {
+                Some(Departure::To(room)) if room == world.rooms.current.id => {
+                    format!("the frame stops here: {name} restarts")
+                }
+                Some(Departure::RestartGame) => "the frame stops here: the game restarts".into(),
+                Some(Departure::EndGame) => "the frame stops here: the game ends".into(),
+                _ => format!("the frame stops here: {name} is left"),
+            }
+        })?;
+        lifecycle::remove_destroyed(self.vm);
+        self.room_event(Event::RoomEnd)
+    }
+
+    /// Only the persistent instances that are active go on to the next room.
+    fn end_room(&mut self) -> Result<()> {
+        self.announce_departure()?;
+        if !self.vm.host.rooms.current.persistent {
+            self.clean_up(|frame, slot| !frame.vm.host.instances[slot].persistent)?;
+        }
+        lifecycle::remove_destroyed(self.vm);
+        let world = &mut *self.vm.host;
+        let stays = |slot: &InstanceSlot| !(world.instances[*slot].persistent && world.instances[*slot].is_active());
+        let staying: Vec<InstanceSlot> = world.instances.master().iter().copied().filter(stays).collect();
+        if world.rooms.current.persistent {
+            let instances = staying.iter().map(|&slot| (slot, world.instances[slot].state())).collect();
+            world
+                .rooms
+                .stored
+                .insert(world.rooms.current.id, Arc::new(StoredRoom { room: world.rooms.current.clone(), instances }));
+            world.instances.leave(&staying);
+        } else {
+            lifecycle::remove(self.vm, &staying);
+        }
+        Ok(())
+    }
+
+    fn clean_up(&mut self, leaves: impl Fn(&Self, InstanceSlot) -> bool) -> Result<()> {
+        let Some(listeners) = self.objects.listeners(Event::CleanUp) else { return Ok(()) };
+        let mut members = self.lined_up(Order::OldestFirst, Some(listeners));
+        members.retain(|slot| leaves(self, *slot));
+        self.sweep(Some(Event::CleanUp), Rule::CleanUpEvent, members, |frame, slot| {
+            let instance = &mut frame.vm.host.instances[slot];
+            if !instance.is_active() || instance.waiting {
+                return Ok(());
+            }
+            instance.dying = true;
+            lifecycle::clean_up(frame.vm, slot)
+        })
+    }
+
+    fn end_game(&mut self) -> Result<()> {
+        self.announce_departure()?;
+        self.room_event(Event::GameEnd)?;
+        self.clean_up(|_, _| true)
+    }
+
+    /// Global variables outlive a restart.
+    fn forget_game(&mut self) {
+        lifecycle::remove_destroyed(self.vm);
+        while let Some(&room) = self.vm.host.rooms.stored.keys().next() {
+            lifecycle::forget_room(self.vm, room);
+        }
+        let world = &mut *self.vm.host;
+        let everyone = world.instances.master().to_vec();
+        world.scores = Scores { table: std::mem::take(&mut world.scores.table), ..Scores::new() };
+        (world.time_sources, world.rooms.departure) = (TimeSources::new(), None);
+        lifecycle::remove(self.vm, &everyone);
+    }
+
+    pub(super) fn start_room(&mut self, id: RoomId, starts_game: bool) -> Result<()> {
+        let Some(room) = self.vm.host.rooms.definitions.get(id.0).cloned() else { return Ok(()) };
+        self.always(Phase::RoomStart, |frame| {
+            let world = &mut *frame.vm.host;
+            let stored = world.rooms.stored.remove(&id);
+            world.rooms.current =
+                stored.as_ref().map_or_else(|| LiveRoom::new(id, &room), |stored| stored.room.clone());
+            world.clock.frames_per_second = room.speed.unwrap_or(world.clock.frames_per_second);
+            let arrivals = world.instances.master().to_vec();
+            if !starts_game {
+                records::note(frame.vm, None, |_| {
+                    format!("{} {}", room.name, if stored.is_some() { "resumes" } else { "starts" })
+                })?;
+            }
+            match &stored {
+                Some(stored) => {
+                    stored.instances.iter().for_each(|&(slot, state)| frame.vm.host.instances.enter(slot, state))
+                }
+                None => frame.create_placed(&room)?,
+            }
+            frame.seat_arrivals(arrivals);
+            if starts_game {
+                frame.room_event(Event::GameStart)?;
+            }
+            if stored.is_none() {
+                frame.run_room_code(&room)?;
+            }
+            frame.room_event(Event::RoomStart)
+        })
+    }
+
+    fn seat_arrivals(&mut self, mut arrivals: Vec<InstanceSlot>) {
+        let world = &mut *self.vm.host;
+        match world.rules.arrivals {
+            Arrivals::AfterPlaced => world.instances.requeue(&arrivals),
+            Arrivals::ReversedAfterPlaced => {
+                arrivals.reverse();
+                world.instances.run_last(&arrivals);
+            }
+        }
+        if world.rules.draw_ties == DrawTies::OldestFirst {
+            arrivals.iter().for_each(|&slot| world.instances[slot].draw_rank = world.instances[slot].rank() as i64);
+        }
+    }
+
+    /// One that has arrived from an earlier visit is not placed again.
+    fn create_placed(&mut self, room: &Room) -> Result<()> {
+        let is_new = |placed: &&PlacedInstance| self.vm.host.instances.find(placed.id).is_none();
+        let mut placed: Vec<&PlacedInstance> = room.instances.iter().filter(is_new).collect();
+        if let Some(place) = self.next_reorder().map(super::pass::places) {
+            placed.sort_by_key(|placed| place(placed.id));
+        }
+        let heading = self.begin_listed_pass(Some(Event::Create), Rule::PlacedExist, |_| {
+            placed.iter().map(|placed| placed.id).collect()
+        });
+        if self.vm.host.rules.placed_exist == PlacedExist::All {
+            placed.iter().try_for_each(|placed| self.place(room, placed).map(drop))?;
+        }
+        for (count, placed) in placed.into_iter().enumerate() {
+            self.vm.host.rooms.placed_so_far = Some(count + 1);
+            let slot = self.vm.host.instances.find(placed.id).map_or_else(|| self.place(room, placed), Ok)?;
+            self.create(slot, placed)?;
+        }
+        self.vm.host.rooms.placed_so_far = None;
+        heading.into_iter().for_each(|depth| records::end_heading(self.vm, depth));
+        Ok(())
+    }
+
+    fn place(&mut self, room: &Room, placed: &PlacedInstance) -> Result<InstanceSlot> {
+        let transform = placed.transform;
+        let pose = Pose {
+            x_scale: transform.x_scale,
+            y_scale: transform.y_scale,
+            angle: transform.angle,
+            ..Pose::at(transform.x, transform.y)
+        };
+        lifecycle::add(self.vm, placed.id, placed.object, pose, Change::Placed, |instance| {
+            (instance.image_index, instance.image_speed) = (placed.image_index, placed.image_speed);
+            (instance.image_blend, instance.image_alpha, instance.waiting) = (transform.blend, transform.alpha, true);
+            if let Some((index, layer)) = placed.layer.and_then(|index| Some((index, room.layers.get(index)?))) {
+                (instance.layer, instance.depth) = (Some(index as u32), layer.depth);
+            }
+        })
+    }
+
+    /// It runs even if an earlier instance has destroyed or deactivated this one.
+    fn create(&mut self, slot: InstanceSlot, placed: &PlacedInstance) -> Result<()> {
+        if events::is_cut_off(self.vm.host, slot, Event::Create) {
+            return events::fire(self.vm, slot, Event::Create);
+        }
+        let instance = &mut self.vm.host.instances[slot];
+        let this = instance.variables;
+        instance.waiting = false;
+        events::fire(self.vm, slot, Event::PreCreate)?;
+        placed.pre_create.map(|source| events::run_source(self.vm, source, this)).transpose()?;
+        events::fire(self.vm, slot, Event::Create)?;
+        placed.creation_code.map_or(Ok(()), |source| events::run_source(self.vm, source, this))
+    }
+
+    /// `self` is a throwaway instance, which nothing can find.
+    fn run_room_code(&mut self, room: &Room) -> Result<()> {
+        let Some(source) = room.creation_code else { return Ok(()) };
+        if self.objects.count() == 0 {
+            let this = self.vm.heap.new_struct();
+            return events::run_source(self.vm, source, this);
+        }
+        let instances = &mut self.vm.host.instances;
+        let this = self.vm.heap.new_instance(instances.next_slot(), InstanceId(0));
+        let slot = instances.add_absent(Instance::new(
+            InstanceId(0),
+            ObjectId(0),
+            &Default::default(),
+            this,
+            Pose::at(0.0, 0.0),
+        ));
+        events::run_source(self.vm, source, this)?;
+        lifecycle::remove(self.vm, &[slot]);
+        Ok(())
+    }
+}

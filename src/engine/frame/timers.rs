@@ -1,0 +1,89 @@
+//! Timelines and time sources.
+
+use super::Frame;
+use crate::base::Name;
+use crate::engine::fields::Field;
+use crate::engine::instances::TimelineRun;
+use crate::engine::records::Effect;
+use crate::engine::time_sources::{CALL_LATER_SOURCE, TimerState};
+use crate::engine::world::{Moment, World};
+use crate::engine::{events, records};
+use crate::gml::{Heap, InstanceSlot, Result, StructId, Value};
+use crate::profile::Rule;
+use crate::trace::{Cause, Kind};
+
+const ADVANCE: &[Effect] = &[Effect::new(Cause::Timeline, &[Field::TimelineSpeed], &[Field::TimelinePosition])];
+
+impl World {
+    /// Moves a timeline on, and lists the moments that it passed.
+    fn advance_timeline(&mut self, slot: InstanceSlot) -> Vec<Moment> {
+        let TimelineRun { index, position, speed, looping, .. } = *self.instances[slot].timeline_run();
+        let Some(timeline) = index.and_then(|index| self.timeline(index)) else { return Vec::new() };
+        let (next, last) = (position + speed, timeline.moments.last().map_or(0.0, |moment| f64::from(moment.0)));
+        let is_passed = |at: f64| if speed > 0.0 { position <= at && at < next } else { next < at && at <= position };
+        let passed = timeline.moments.iter().filter(|moment| is_passed(f64::from(moment.0)));
+        let mut passed: Vec<Moment> = passed.map(|moment| moment.1).collect();
+        if speed < 0.0 {
+            passed.reverse();
+        }
+        self.instances[slot].timeline_run_mut().position = match looping {
+            true if speed > 0.0 && next > last => 0.0,
+            true if speed < 0.0 && next < 0.0 => last,
+            _ => next,
+        };
+        passed
+    }
+}
+
+impl Frame<'_, '_> {
+    pub(super) fn run_timers(&mut self) -> Result<()> {
+        if !self.vm.host.timelines.is_empty() {
+            let mut members = self.lined_up(self.vm.host.rules.timeline_order, None);
+            members.retain(|slot| self.vm.host.instances[*slot].timeline.is_some());
+            self.sweep(None, Rule::TimelineOrder, members, Self::run_timeline)?;
+        }
+        self.run_time_sources()
+    }
+
+    fn run_timeline(&mut self, slot: InstanceSlot) -> Result<()> {
+        if !self.is_present(slot) || !self.vm.host.instances[slot].timeline_run().running || self.is_leaving() {
+            return Ok(());
+        }
+        let this = self.vm.host.instances[slot].variables;
+        let moments = records::apply(self.vm, slot, ADVANCE, |world| world.advance_timeline(slot))?;
+        for moment in &moments {
+            if let Moment::Function(function) = moment {
+                self.vm.keep(*function);
+            }
+        }
+        moments.into_iter().try_for_each(|moment| match moment {
+            Moment::Code(source) => events::run_source(self.vm, source, this),
+            Moment::Function(function) => self.call_back("timeline moment", function, this, &[]),
+        })
+    }
+
+    fn run_time_sources(&mut self) -> Result<()> {
+        let seconds = self.vm.host.clock.frame_seconds();
+        for id in self.vm.host.time_sources.tick(seconds) {
+            let sources = &mut self.vm.host.time_sources;
+            let Some(source) = sources.get_mut(id) else { continue };
+            if source.expire(seconds) {
+                let schedule = source.schedule.clone();
+                if source.parent == CALL_LATER_SOURCE && source.state == TimerState::Stopped {
+                    sources.remove(id);
+                }
+                self.call_back("time source", schedule.callback, Heap::GLOBAL, &schedule.arguments)?;
+            }
+        }
+        Ok(())
+    }
+
+    fn call_back(&mut self, name: &str, function: Value, this: StructId, arguments: &[Value]) -> Result<()> {
+        let heading =
+            self.vm.is_traced().then(|| records::begin_heading(self.vm, Kind::Code { name: Name::from(name) }));
+        records::open_headings(self.vm)?;
+        self.vm.call_as(function, this, arguments)?;
+        heading.into_iter().for_each(|depth| records::end_heading(self.vm, depth));
+        Ok(())
+    }
+}

@@ -1,0 +1,245 @@
+//! A project, compiled and ready to run frame by frame.
+
+use std::any::Any;
+use std::sync::Arc;
+use std::sync::atomic::AtomicBool;
+
+use super::collision::{Leader, leaders};
+use super::frame::Frame;
+use super::world::{Running, World};
+use super::{Builtins, Vm, builtins};
+use crate::base::{Diagnostic, Footprint, Limits, Name, did_you_mean};
+use crate::gml::library::Library;
+use crate::gml::{self, Compiled, Heap, Program, ScriptSource, Setup};
+use crate::profile::{Bbox, Dialect, Profile, Runtime, SolidReadvance};
+use crate::project::{AssetKind, Project, RoomId, ScriptKind};
+use crate::trace::{
+    Datum, Ending, InstanceId, Legend, Machine, ObjectInfo, Outcome, Owner, Place, StackFrame, Tracer, Turn, Variable,
+    View,
+};
+
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Settings {
+    pub runtime: Runtime,
+    pub seed: u32,
+    /// The room to start in, by name, if not the project's first.
+    pub room: Option<String>,
+    pub limits: Limits,
+}
+
+/// What compiling a project found. Functions come with the number of places that call them, most first.
+#[derive(Clone, Debug, Default)]
+pub struct Report {
+    pub compile_errors: Vec<Diagnostic>,
+    pub warnings: Vec<Diagnostic>,
+    /// Called, and neither declared by the project nor built in.
+    pub missing: Vec<(Name, u32)>,
+    pub stubbed: Vec<(Name, u32)>,
+}
+
+/// What every copy of a game shares.
+pub(super) struct Blueprint {
+    pub compiled: Compiled,
+    pub builtins: Builtins,
+    pub rules: Profile,
+    pub limits: Limits,
+    leaders: Vec<Leader>,
+    legend: Arc<Legend>,
+    report: Report,
+}
+
+#[derive(Clone)]
+pub struct Game {
+    pub(super) blueprint: Arc<Blueprint>,
+    pub(super) heap: Heap,
+    pub(super) library: Library,
+    pub(super) world: World,
+    frames_run: u32,
+    /// Where the last frame stopped, if it did not reach its end.
+    pub(super) stack: Vec<StackFrame>,
+}
+
+impl Game {
+    /// A scene must compile whole. In a project, code that does not fails only when it is reached.
+    pub fn new(project: Arc<Project>, settings: &Settings) -> Result<Game, Diagnostic> {
+        let first_room = first_room(&project, settings.room.as_deref())?;
+        let (rules, builtins) = (rules_for(&project, settings.runtime), builtins::all(&project));
+        let compiled = compile(&project, &builtins, &rules, &settings.limits);
+        if let Some(error) = compiled.errors.first().filter(|_| project.dialect == Dialect::Scene) {
+            return Err(error.clone());
+        }
+        let (heap, world) = (compiled.heap.clone(), World::new(&project, compiled.code[..].into(), rules, first_room));
+        let blueprint = Blueprint {
+            leaders: leaders(&project, &world.objects, rules.collision_leader),
+            legend: Arc::new(legend(&project, settings.runtime)),
+            report: report(&compiled, &builtins),
+            limits: settings.limits,
+            compiled,
+            builtins,
+            rules,
+        };
+        Ok(Game {
+            blueprint: Arc::new(blueprint),
+            heap,
+            library: Library::default(),
+            world,
+            frames_run: 0,
+            stack: Vec::new(),
+        })
+    }
+
+    pub fn report(&self) -> &Report {
+        &self.blueprint.report
+    }
+
+    pub(super) fn with_vm<'t, T>(
+        &mut self,
+        program: Option<&Program>,
+        log: &mut dyn FnMut(&str),
+        tracer: Option<&mut (dyn Tracer + 't)>,
+        cancel: &AtomicBool,
+        body: impl FnOnce(&mut Vm, &Blueprint) -> T,
+    ) -> T {
+        let Game { blueprint, heap, library, world: host, .. } = self;
+        let Blueprint { compiled, builtins, rules: profile, limits, .. } = &**blueprint;
+        let program = program.unwrap_or(&compiled.program);
+        Setup { program, builtins, profile, limits, heap, library, host, log, tracer, cancel }
+            .run(|vm| body(vm, blueprint))
+    }
+}
+
+fn first_room(project: &Project, name: Option<&str>) -> Result<RoomId, Diagnostic> {
+    let Some(name) = name else { return Ok(project.room_order[0]) };
+    let names = || project.rooms.iter().map(|room| room.name.as_str());
+    let found =
+        names().position(|room| room == name).or_else(|| names().position(|room| room.eq_ignore_ascii_case(name)));
+    let unknown = || Diagnostic::error(format!("there is no room `{name}`")).with_help(did_you_mean(name, names()));
+    found.map(|index| RoomId(index as u32)).ok_or_else(unknown)
+}
+
+fn rules_for(project: &Project, runtime: Runtime) -> Profile {
+    match project.options.collision_compatibility {
+        true => Profile { bbox: Bbox::Whole, solid_readvance: SolidReadvance::Yes, ..*runtime.profile() },
+        false => *runtime.profile(),
+    }
+}
+
+fn instance_names(project: &Project) -> impl Iterator<Item = (InstanceId, Name)> {
+    project.rooms.iter().flat_map(|room| &room.instances).filter_map(|placed| Some((placed.id, placed.name?)))
+}
+
+fn compile(project: &Project, builtins: &Builtins, profile: &Profile, limits: &Limits) -> Compiled {
+    let assets = project.assets().into_iter().filter(|asset| asset.1 != AssetKind::Script);
+    let assets = assets.map(|(name, _, index)| (name, f64::from(index)));
+    let constants: Vec<_> = instance_names(project).map(|(id, name)| (name, f64::from(id.0))).chain(assets).collect();
+    let scripts: Vec<_> = (project.scripts.iter())
+        .map(|script| ScriptSource {
+            name: script.name,
+            source: script.source,
+            runs_at_start: script.kind == ScriptKind::TopLevel,
+        })
+        .collect();
+    gml::compile(&gml::Input {
+        sources: &project.sources,
+        dialect: project.dialect,
+        scripts: &scripts,
+        constants: &constants,
+        catalog: &builtins.catalog,
+        profile,
+        limits,
+        copy_on_write: project.options.copy_on_write,
+    })
+}
+
+fn legend(project: &Project, runtime: Runtime) -> Legend {
+    let objects = project.objects.iter();
+    Legend {
+        runtime: Some(runtime),
+        sources: project.sources.clone(),
+        objects: objects
+            .map(|object| ObjectInfo { name: object.name, parent: object.parent, events: object.events.clone() })
+            .collect(),
+        instance_names: instance_names(project).collect(),
+    }
+}
+
+fn report(compiled: &Compiled, builtins: &Builtins) -> Report {
+    let by_use = |mut functions: Vec<(Name, u32)>| {
+        functions.sort_by_key(|&(name, uses)| (std::cmp::Reverse(uses), name.as_str()));
+        functions
+    };
+    let used = builtins.catalog.functions.iter().zip(&compiled.native_uses).filter(|(_, uses)| **uses > 0);
+    let stubbed =
+        used.filter(|(signature, _)| signature.stub.is_some()).map(|(signature, uses)| (signature.name, *uses));
+    Report {
+        compile_errors: compiled.errors.clone(),
+        warnings: compiled.warnings.clone(),
+        missing: by_use(compiled.missing.clone()),
+        stubbed: by_use(stubbed.collect()),
+    }
+}
+
+impl Machine for Game {
+    fn legend(&self) -> &Arc<Legend> {
+        &self.blueprint.legend
+    }
+
+    fn frames_run(&self) -> u32 {
+        self.frames_run
+    }
+
+    fn advance(&mut self, turn: Turn<'_>) -> Outcome {
+        let Turn { input, tracer, log, reorder, paint, cancel } = turn;
+        let (is_first, objects) = (self.frames_run == 0, self.world.objects.clone());
+        self.frames_run = self.frames_run.saturating_add(1);
+        self.world.running = Running { paint, ..Running::default() };
+        let (result, steps) = self.with_vm(None, log, tracer, cancel, |vm, blueprint| {
+            let frame = Frame::new(vm, &objects, &blueprint.leaders, reorder);
+            (
+                if is_first { frame.start_game(&blueprint.compiled.startup, input) } else { frame.advance(input) },
+                vm.steps(),
+            )
+        });
+        let work = steps + self.world.instances.master().len() as u64 + 1;
+        let fault = match result {
+            Ok(ending) => return Outcome { ending, errors: Vec::new(), work },
+            Err(fault) => fault,
+        };
+        let (ending, error) = (fault.ending(), fault.into_error());
+        self.stack.clone_from(&error.stack);
+        Outcome { ending, errors: if ending == Ending::Failed { vec![error] } else { Vec::new() }, work }
+    }
+
+    fn snapshot(&mut self) -> Box<dyn Machine> {
+        self.heap.share();
+        Box::new(self.clone())
+    }
+
+    fn bytes_beyond(&self, older: Option<&dyn Machine>) -> usize {
+        let older = older.and_then(|older| (older as &dyn Any).downcast_ref::<Game>());
+        size_of::<Game>()
+            + self.heap.bytes_beyond(older.map(|older| &older.heap))
+            + self.world.instances.bytes()
+            + self.world.navigation.bytes_beyond(older.map(|older| &older.world.navigation))
+    }
+
+    fn digest(&self) -> u64 {
+        self.state_digest()
+    }
+
+    fn view(&self) -> View {
+        self.current_view()
+    }
+
+    fn variables(&self, owner: Owner, start: usize, count: usize) -> Vec<Variable> {
+        self.variables_of(owner, start, count)
+    }
+
+    fn read(&self, place: &Place) -> Datum {
+        self.read_place(place).unwrap_or(Datum::Unset)
+    }
+
+    fn evaluate(&self, expression: &str, this: Option<InstanceId>) -> Result<(Datum, String), Diagnostic> {
+        self.clone().evaluate_in_place(expression, this)
+    }
+}

@@ -1,0 +1,108 @@
+//! What the language asks of the game.
+
+use super::collision::Among;
+use super::instances::State;
+use super::world::{Moment, World};
+use super::{Vm, records};
+use crate::base::Name;
+use crate::gml::{Fault, Host, InstanceSlot, Key, Marker, Purpose, StructId, Target};
+use crate::profile::{DotWrite, Rule, WithDestroyed};
+use crate::project::PlacedInstance;
+use crate::trace::{Datum, InstanceId, ObjectId, Owner, Place, SkipReason};
+
+impl World {
+    #[inline]
+    pub fn among(&self, target: Target) -> Among {
+        match target.as_object() {
+            Some(object) if (object.0 as usize) < self.objects.count() => Among::Family(object),
+            _ if target == Target::ALL => Among::All,
+            _ => self.instances.find(InstanceId(target.0 as u32)).map_or(Among::Nobody, Among::One),
+        }
+    }
+
+    /// The instance that `target` would mean if the starting room had come to it yet.
+    fn still_to_be_placed(&self, target: Target) -> Option<&PlacedInstance> {
+        let rest = self.rooms.definition()?.instances.get(self.rooms.placed_so_far?..)?;
+        rest.iter().find(|placed| match self.among(target) {
+            Among::Family(family) => self.objects.is_a(placed.object, family),
+            _ => placed.id.0 == target.0 as u32,
+        })
+    }
+}
+
+impl Host for World {
+    /// An id still reaches an instance that is deactivated, or destroyed but not yet removed.
+    #[inline]
+    fn first(&self, target: Target) -> Option<StructId> {
+        let slot = match self.among(target) {
+            Among::One(slot) => slot,
+            among => self.active(&among).next()?,
+        };
+        Some(self.instances[slot].variables)
+    }
+
+    fn matches(&self, target: Target, purpose: Purpose, found: &mut Vec<StructId>) {
+        let among = self.among(target);
+        let members = if among == Among::All { self.instances.master() } else { self.members(&among) };
+        let active = members.iter().map(|slot| &self.instances[*slot]).filter(|instance| instance.is_active());
+        let only_oldest = purpose == Purpose::Write && self.rules.dot_write == DotWrite::Oldest;
+        found.extend(active.map(|instance| instance.variables).take(if only_oldest { 1 } else { usize::MAX }));
+    }
+
+    #[inline]
+    fn passes_over(&self, slot: InstanceSlot) -> Option<SkipReason> {
+        match (self.instances[slot].state(), self.rules.with_destroyed) {
+            (State::Active, _) | (_, WithDestroyed::Visited) => None,
+            (State::Deactivated, _) => Some(SkipReason::Deactivated),
+            (State::Destroyed | State::Absent, _) => Some(SkipReason::Destroyed),
+        }
+    }
+
+    fn object_of(&self, slot: InstanceSlot) -> ObjectId {
+        self.instances[slot].object()
+    }
+
+    fn object_name(&self, object: ObjectId) -> Option<Name> {
+        self.project.objects.get(object.0 as usize).map(|object| object.name)
+    }
+
+    fn no_instance(vm: &mut Vm, target: Target, key: Key) -> Fault {
+        let (world, name) = (&*vm.host, vm.heap.key_name(key));
+        let message = match target.as_object().and_then(|object| world.object_name(object)) {
+            Some(object) => format!("cannot reach {object}.{name}: there is no instance of {object}"),
+            None if target == Target::NOONE => format!("cannot reach .{name} of noone"),
+            None => format!("cannot reach .{name} of {}: there is no such instance", target.0),
+        };
+        let Some(&PlacedInstance { id, object, .. }) = world.still_to_be_placed(target) else {
+            let among = world.among(target);
+            let asleep = world.members(&among).iter().any(|slot| world.instances[*slot].state() == State::Deactivated);
+            return Fault::error(message).with_help(asleep.then(|| "a deactivated instance does not count".to_owned()));
+        };
+        let help = format!("the room creates its {} later, by its instance order", world.project.object(object).name);
+        let place = Place { owner: Owner::Instance(id), slot: vm.heap.slot(key) };
+        let traced = vm
+            .trace_read(place, Datum::Unset)
+            .and_then(|()| records::note(vm, Some(Rule::PlacedExist), |_| help.clone()));
+        traced.err().unwrap_or_else(|| Fault::error(message).with_help(help))
+    }
+
+    fn mark(&self, marker: &mut Marker<'_>) {
+        let stored = self.rooms.stored.values().flat_map(|room| &room.instances).map(|(slot, _)| slot);
+        self.instances.master().iter().chain(stored).for_each(|slot| marker.mark(self.instances[*slot].variables));
+        for (_, source) in self.time_sources.iter() {
+            marker.mark(source.schedule.callback);
+            source.schedule.arguments.iter().for_each(|argument| marker.mark(*argument));
+            marker.count(size_of_val(source) + size_of_val(&source.schedule.arguments[..]));
+        }
+        for (_, moment) in self.timelines.iter().flatten().flat_map(|timeline| &timeline.moments) {
+            if let Moment::Function(function) = moment {
+                marker.mark(*function);
+            }
+        }
+        marker.count(self.navigation.bytes());
+    }
+
+    fn microseconds(&self) -> u64 {
+        self.clock.microseconds.round() as u64
+    }
+}

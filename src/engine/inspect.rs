@@ -1,0 +1,169 @@
+//! Looking at a game's state without changing it.
+
+use std::hash::{Hash, Hasher};
+use std::sync::atomic::AtomicBool;
+
+use super::fields::Field;
+use super::game::Game;
+use super::instances::State;
+use crate::base::Diagnostic;
+use crate::gml::{Fault, Heap, Host, InstanceSlot, Scope, StructId, Value};
+use crate::trace::{Datum, InstanceId, InstanceView, Kind, Owner, Place, RoomView, Slot, Status, Variable, View};
+
+impl Game {
+    pub(super) fn current_view(&self) -> View {
+        let (world, mut slots) = (&self.world, Vec::new());
+        world.line_up(world.rules.step_order, None, &mut slots);
+        let (room, frames_per_second) = (&world.rooms.current, world.clock.frames_per_second);
+        View {
+            room: Some(RoomView { name: room.name, width: room.width, height: room.height, frames_per_second }),
+            instances: slots.into_iter().map(|slot| self.instance_view(slot)).collect(),
+            stack: self.stack.clone(),
+            ..View::default()
+        }
+    }
+
+    fn instance_view(&self, slot: InstanceSlot) -> InstanceView {
+        let instance = &self.world.instances[slot];
+        let status = match instance.state() {
+            State::Active if instance.waiting => Status::Waiting,
+            State::Active => Status::Active,
+            State::Deactivated => Status::Deactivated,
+            State::Destroyed | State::Absent => Status::Destroyed,
+        };
+        let ((x, y), bounds) = (instance.position(), self.world.bounds(slot));
+        InstanceView {
+            id: instance.id,
+            object: instance.object(),
+            x,
+            y,
+            bounds,
+            status,
+            visible: instance.visible,
+            solid: instance.solid,
+        }
+    }
+
+    fn datum(&self, value: Value) -> Datum {
+        self.heap.datum(value, &self.blueprint.compiled.program, &self.blueprint.builtins.catalog)
+    }
+
+    /// The struct or the array that keeps an owner's variables.
+    fn storage(&self, owner: Owner) -> Option<Value> {
+        match owner {
+            Owner::Instance(id) => Some(self.world.instances[self.world.instances.find(id)?].variables.into()),
+            Owner::Global => Some(Heap::GLOBAL.into()),
+            Owner::Heap(handle) => self.heap.find_handle(handle),
+            Owner::Local(_) => None,
+        }
+    }
+
+    fn locals(&self, call: u32) -> &[Variable] {
+        self.stack.iter().find(|frame| frame.call == call).map_or(&[], |frame| &frame.locals)
+    }
+
+    pub(super) fn variables_of(&self, owner: Owner, start: usize, count: usize) -> Vec<Variable> {
+        if let Owner::Local(call) = owner {
+            return self.locals(call).iter().skip(start).take(count).cloned().collect();
+        }
+        let Some(storage) = self.storage(owner) else { return Vec::new() };
+        let variable = |(slot, value, builtin)| Variable { slot, value: self.datum(value), builtin };
+        if let Some(items) = storage.as_array().map(|array| self.heap.array(array)) {
+            let cells =
+                (start..items.len()).filter_map(|index| Some((Slot::Index(index as u32), items.get(index)?, false)));
+            return cells.take(count).map(variable).collect();
+        }
+        let own = storage.as_struct().map_or(&[][..], |id| self.heap.fields(id));
+        let own = own.iter().map(|&(key, value)| (self.heap.slot(key), value, false));
+        let instance = storage.as_struct().and_then(|id| self.heap.instance_slot(id));
+        let builtin = instance
+            .into_iter()
+            .flat_map(|slot| Field::all().map(move |field| (field.slot(), field.get(&self.world, slot), true)));
+        own.chain(builtin).skip(start).take(count).map(variable).collect()
+    }
+
+    pub(super) fn read_place(&self, place: &Place) -> Option<Datum> {
+        if let Owner::Local(call) = place.owner {
+            return self.locals(call).iter().find(|local| local.slot == place.slot).map(|local| local.value.clone());
+        }
+        let storage = self.storage(place.owner)?;
+        let value = match (&place.slot, storage.as_struct()) {
+            (Slot::Whole, _) => storage,
+            (Slot::Index(index), None) => self.heap.array(storage.as_array()?).get(*index as usize)?,
+            (slot, Some(id)) => match self.read_member(id, slot) {
+                Some(value) => value,
+                None if place.owner == Owner::Global => return self.read_global_builtin(slot),
+                None => return None,
+            },
+            _ => return None,
+        };
+        Some(self.datum(value))
+    }
+
+    fn read_member(&self, id: StructId, slot: &Slot) -> Option<Value> {
+        let own = |name: &str| self.heap.field(id, self.heap.find_key(name)?);
+        let builtin = self
+            .heap
+            .instance_slot(id)
+            .and_then(|instance| Some((instance, Field::all().find(|field| field.slot() == *slot)?)));
+        match (builtin, slot) {
+            (Some((instance, field)), _) => Some(field.get(&self.world, instance)),
+            (None, Slot::Name(name)) => own(name),
+            (None, Slot::Key(name)) => own(name),
+            _ => None,
+        }
+    }
+
+    /// These have getters that need a running machine.
+    fn read_global_builtin(&self, slot: &Slot) -> Option<Datum> {
+        let (Slot::Name(name) | Slot::Element(name, _)) = slot else { return None };
+        let catalog = &self.blueprint.builtins.catalog;
+        catalog.variable(*name).filter(|id| catalog.info(*id).scope == Scope::Global)?;
+        self.clone().evaluate_in_place(&slot.to_string(), None).ok().map(|(value, _)| value)
+    }
+
+    pub(super) fn evaluate_in_place(
+        &mut self,
+        text: &str,
+        this: Option<InstanceId>,
+    ) -> Result<(Datum, String), Diagnostic> {
+        let blueprint = self.blueprint.clone();
+        let catalog = &blueprint.builtins.catalog;
+        let (program, function) =
+            blueprint.compiled.expression(text, &mut self.heap, catalog, &blueprint.rules, &blueprint.limits)?;
+        let missing = |id: InstanceId| Diagnostic::error(format!("instance {} is not in the room", id.0));
+        let this =
+            this.map(|id| self.storage(Owner::Instance(id)).and_then(Value::as_struct).ok_or_else(|| missing(id)));
+        let this = this.transpose()?.unwrap_or(Heap::GLOBAL);
+        let result = self.with_vm(Some(&program), &mut |_| {}, None, &AtomicBool::new(false), |vm, _| {
+            let value = vm.run_code(function, (this, this), None, || Kind::Line)?;
+            vm.keep(value);
+            Ok((vm.datum(value), vm.display(value)?.to_string()))
+        });
+        result.map_err(|fault: Fault| {
+            let error = fault.into_error();
+            Diagnostic::error(error.message).with_help(error.help)
+        })
+    }
+
+    pub(super) fn state_digest(&self) -> u64 {
+        let (world, mut hasher) = (&self.world, std::hash::DefaultHasher::new());
+        let roots = |marker: &mut crate::gml::Marker<'_>| {
+            world.mark(marker);
+            self.library.mark(marker);
+        };
+        self.heap.digest(roots).hash(&mut hasher);
+        for &slot in world.instances.master() {
+            Field::all().for_each(|field| field.get(world, slot).hash(&mut hasher));
+            let instance = &world.instances[slot];
+            (instance.state(), instance.outside_room, instance.under_mouse, instance.draw_rank).hash(&mut hasher);
+        }
+        let (rooms, timers) = (&world.rooms, &world.time_sources);
+        let room =
+            (rooms.current.id, rooms.current.width, rooms.current.height, rooms.current.persistent, rooms.departure);
+        let timers: Vec<_> =
+            timers.iter().map(|(id, source)| (id, source.state, source.elapsed, source.remaining)).collect();
+        format!("{:?}", (room, timers, &world.controls, world.clock.microseconds, &world.scores)).hash(&mut hasher);
+        hasher.finish()
+    }
+}

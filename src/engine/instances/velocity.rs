@@ -1,0 +1,97 @@
+//! `hspeed`, `vspeed`, `speed` and `direction`, kept in step.
+
+use crate::engine::collision::sin_cos;
+use crate::profile::{Profile, SpeedMaths};
+
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub struct Velocity {
+    pub hspeed: f64,
+    pub vspeed: f64,
+    pub speed: f64,
+    pub direction: f64,
+}
+
+fn snap(value: f64) -> f64 {
+    let whole = value.round_ties_even();
+    if (value - whole).abs() < 0.0001 { whole + 0.0 } else { value }
+}
+
+fn cut(value: f64, rules: &Profile) -> f64 {
+    match rules.speed_maths {
+        SpeedMaths::Exact => value,
+        SpeedMaths::SixDecimals => (value * 1e6).trunc() / 1e6,
+    }
+}
+
+/// How far one unit in `direction` goes along x and y.
+fn unit(direction: f64, rules: &Profile) -> (f64, f64) {
+    let (sin, cos) = match rules.speed_maths {
+        SpeedMaths::Exact => sin_cos(direction),
+        SpeedMaths::SixDecimals => (direction * 0.017_453_292_5).sin_cos(),
+    };
+    (cut(cos, rules), -cut(sin, rules))
+}
+
+/// From 0 up to 360.
+pub fn direction_of(right: f64, down: f64) -> f64 {
+    (-down.atan2(right).to_degrees()).rem_euclid(360.0) % 360.0 + 0.0
+}
+
+impl Velocity {
+    pub fn set_components(&mut self, hspeed: f64, vspeed: f64, rules: &Profile) {
+        let (hspeed, vspeed) = (rules.precision.store(hspeed), rules.precision.store(vspeed));
+        if (hspeed, vspeed) != (self.hspeed, self.vspeed) {
+            (self.hspeed, self.vspeed) = (hspeed, vspeed);
+            self.derive_polar(rules);
+        }
+    }
+
+    pub fn set_speed(&mut self, speed: f64, rules: &Profile) {
+        let speed = rules.precision.store(speed);
+        if speed != self.speed {
+            self.speed = speed;
+            self.derive_components(rules);
+        }
+    }
+
+    pub fn set_direction(&mut self, direction: f64, rules: &Profile) {
+        self.direction = rules.precision.store(direction.rem_euclid(360.0)) % 360.0 + 0.0;
+        self.derive_components(rules);
+    }
+
+    pub fn accelerate(&mut self, direction: f64, amount: f64, rules: &Profile) {
+        let (right, down) = unit(direction, rules);
+        self.hspeed = rules.precision.store(self.hspeed + amount * right);
+        self.vspeed = rules.precision.store(self.vspeed + amount * down);
+        self.derive_polar(rules);
+    }
+
+    /// Stops at zero.
+    pub fn slow(&mut self, friction: f64, rules: &Profile) {
+        if self.speed > 0.0 {
+            self.set_speed((self.speed - friction).max(0.0), rules);
+        } else if self.speed < 0.0 {
+            self.set_speed((self.speed + friction).min(0.0), rules);
+        }
+    }
+
+    /// Standing still keeps the direction.
+    fn derive_polar(&mut self, rules: &Profile) {
+        if self.hspeed != 0.0 {
+            let clockwise = cut(self.vspeed.atan2(self.hspeed).to_degrees(), rules);
+            let direction = if clockwise <= 0.0 { -clockwise } else { 360.0 - clockwise };
+            self.direction = rules.precision.store(snap(direction)) % 360.0;
+        } else if self.vspeed != 0.0 {
+            self.direction = if self.vspeed > 0.0 { 270.0 } else { 90.0 };
+        }
+        let speed = (self.hspeed * self.hspeed + self.vspeed * self.vspeed).sqrt();
+        self.speed =
+            rules.precision.store(if rules.speed_maths == SpeedMaths::SixDecimals { snap(speed) } else { speed });
+    }
+
+    fn derive_components(&mut self, rules: &Profile) {
+        let (right, down) = unit(self.direction, rules);
+        self.hspeed = rules.precision.store(snap(self.speed * right));
+        self.vspeed = rules.precision.store(snap(self.speed * down));
+    }
+}

@@ -1,0 +1,148 @@
+//! Creating, destroying, deactivating and removing instances.
+
+use super::collision::Pose;
+use super::instances::{Instance, State};
+use super::{Vm, events, records};
+use crate::base::Limit;
+use crate::gml::{Fault, InstanceSlot, Result, StructId};
+use crate::profile::{CleanUpEvent, Reactivation, Rule};
+use crate::project::RoomId;
+use crate::trace::{Change, Event, InstanceId, ObjectId};
+
+/// Where in the drawing order a new instance goes.
+#[derive(Clone, Copy, Debug)]
+pub enum Placement {
+    ObjectsDepth,
+    Depth(f64),
+    Layer { id: u32, depth: f64 },
+}
+
+/// Puts an instance in the room, with its built-in variables only. `adjust` may change those first.
+pub fn add(
+    vm: &mut Vm,
+    id: InstanceId,
+    object: ObjectId,
+    pose: Pose,
+    change: Change,
+    adjust: impl FnOnce(&mut Instance),
+) -> Result<InstanceSlot> {
+    vm.limits.check(Limit::Instances, vm.host.instances.count() + 1)?;
+    let world = &mut *vm.host;
+    let settings = world.object_settings.get(object.0).ok_or_else(|| Fault::error("there is no such object"))?;
+    let store = |value| world.rules.precision.store(value);
+    let (x_scale, y_scale, angle) = (store(pose.x_scale), store(pose.y_scale), store(pose.angle));
+    let pose = Pose { x: store(pose.x), y: store(pose.y), x_scale, y_scale, angle };
+    let variables = vm.heap.new_instance(world.instances.next_slot(), id);
+    let mut instance = Instance::new(id, object, settings, variables, pose);
+    instance.draw_rank = world.instances.next_rank() as i64;
+    adjust(&mut instance);
+    let slot = world.instances.add(instance);
+    records::lifecycle(vm, slot, change)?;
+    records::initial_writes(vm, slot)?;
+    Ok(slot)
+}
+
+/// Creates an instance on behalf of a script. The fields of `initial` are copied to it before its Create.
+pub fn create(
+    vm: &mut Vm,
+    object: ObjectId,
+    (x, y): (f64, f64),
+    placement: Placement,
+    initial: Option<StructId>,
+) -> Result<InstanceSlot> {
+    let id = vm.host.new_id();
+    let slot = add(vm, id, object, Pose::at(x, y), Change::Created, |_| {})?;
+    let (layer, depth) = match placement {
+        Placement::ObjectsDepth => (None, vm.host.instances[slot].depth),
+        Placement::Depth(depth) => (None, depth),
+        Placement::Layer { id, depth } => (Some(id), depth),
+    };
+    vm.host.put_on_layer(slot, layer, depth);
+    events::fire(vm, slot, Event::PreCreate)?;
+    if let Some(initial) = initial {
+        copy_fields(vm, initial, vm.host.instances[slot].variables)?;
+    }
+    events::fire(vm, slot, Event::Create)?;
+    Ok(slot)
+}
+
+/// A method that was bound to the struct is bound to the instance instead.
+fn copy_fields(vm: &mut Vm, from: StructId, to: StructId) -> Result<()> {
+    for (key, mut value) in vm.heap.fields(from).to_vec() {
+        if let Some(mut method) =
+            value.as_method().map(|id| vm.heap.method(id)).filter(|method| method.this == Some(from))
+        {
+            method.this = Some(to);
+            value = vm.heap.new_method(method).into();
+        }
+        let name = ecow::EcoString::from(vm.heap.key_name(key));
+        vm.set_named(to, &name, value)?;
+    }
+    Ok(())
+}
+
+/// The instance still exists during its Destroy and Clean Up.
+pub fn destroy(vm: &mut Vm, slot: InstanceSlot, with_destroy_event: bool) -> Result<()> {
+    let instance = &mut vm.host.instances[slot];
+    if !instance.is_active() || std::mem::replace(&mut instance.dying, true) {
+        return Ok(());
+    }
+    let events = if with_destroy_event { events::fire(vm, slot, Event::Destroy) } else { Ok(()) };
+    events.and_then(|()| clean_up(vm, slot)).inspect_err(|_| vm.host.instances[slot].dying = false)?;
+    vm.host.instances.set_state(slot, State::Destroyed);
+    records::lifecycle(vm, slot, Change::Destroyed)
+}
+
+pub fn clean_up(vm: &mut Vm, slot: InstanceSlot) -> Result<()> {
+    let Some(handler) = vm.host.objects.handler(vm.host.instances[slot].object(), Event::CleanUp) else {
+        return Ok(());
+    };
+    match vm.host.rules.clean_up_event {
+        CleanUpEvent::AfterDestroy => events::run_alone(vm, slot, handler),
+        CleanUpEvent::None => {
+            records::note(vm, Some(Rule::CleanUpEvent), |_| "this runtime has no Clean Up event".into())
+        }
+    }
+}
+
+/// Passes over those that are destroyed or already as wanted.
+pub fn set_active(vm: &mut Vm, mut slots: Vec<InstanceSlot>, active: bool) -> Result<()> {
+    let (from, to, change) = match active {
+        true => (State::Deactivated, State::Active, Change::Activated),
+        false => (State::Active, State::Deactivated, Change::Deactivated),
+    };
+    vm.spend(slots.len())?;
+    slots.retain(|slot| vm.host.instances[*slot].state() == from);
+    if active && vm.host.rules.reactivation == Reactivation::Youngest {
+        vm.host.instances.requeue(&slots);
+    }
+    slots.into_iter().try_for_each(|slot| {
+        vm.host.instances.set_state(slot, to);
+        records::lifecycle(vm, slot, change)
+    })
+}
+
+pub fn remove_destroyed(vm: &mut Vm) {
+    let mut destroyed = vm.host.scratch.take();
+    vm.host.instances.take_destroyed(&mut destroyed);
+    remove(vm, &destroyed);
+    vm.host.scratch.give_back(destroyed);
+}
+
+/// Drops what a persistent room has kept, so that it starts afresh.
+pub fn forget_room(vm: &mut Vm, room: RoomId) {
+    if let Some(stored) = vm.host.rooms.stored.remove(&room) {
+        stored.instances.iter().for_each(|&(slot, _)| release(vm, slot));
+    }
+}
+
+/// Takes instances out of the game with no event.
+pub fn remove(vm: &mut Vm, slots: &[InstanceSlot]) {
+    vm.host.instances.leave(slots);
+    slots.iter().for_each(|&slot| release(vm, slot));
+}
+
+fn release(vm: &mut Vm, slot: InstanceSlot) {
+    vm.heap.detach_instance(vm.host.instances[slot].variables);
+    vm.host.instances.release(slot);
+}

@@ -1,0 +1,182 @@
+//! The records of what the engine does itself.
+
+use std::sync::Arc;
+
+use smallvec::SmallVec;
+
+use super::Vm;
+use super::fields::Field;
+use super::world::World;
+use crate::gml::{InstanceSlot, Result, Value};
+use crate::profile::Rule;
+use crate::trace::{Cause, Change, Context, Datum, Event, Kind, Owner, Place, Seq, SkipReason, Uses};
+
+/// A kind of change to an instance's built-in variables.
+#[derive(Clone, Copy)]
+pub struct Effect<'a> {
+    pub cause: Cause,
+    pub reads: &'a [Field],
+    pub writes: &'a [Field],
+}
+
+impl<'a> Effect<'a> {
+    pub const fn new(cause: Cause, reads: &'a [Field], writes: &'a [Field]) -> Self {
+        Self { cause, reads, writes }
+    }
+
+    /// What the running built-in does with its arguments.
+    pub const fn of_builtin(writes: &'a [Field]) -> Self {
+        Self::new(Cause::Builtin, &[], writes)
+    }
+}
+
+/// Begins a phase or a pass, and returns what `end_heading` needs. Only for a full trace.
+pub fn begin_heading(vm: &mut Vm, heading: Kind) -> usize {
+    let depth = vm.recorder().map_or(0, |recorder| recorder.depth()) + vm.host.running.headings.len();
+    vm.host.running.headings.push(heading);
+    depth
+}
+
+pub fn end_heading(vm: &mut Vm, depth: usize) {
+    if vm.host.running.headings.pop().is_none() {
+        vm.recorder().into_iter().for_each(|recorder| recorder.close_to(depth));
+    }
+}
+
+/// Call it before anything that may make a record.
+#[inline]
+pub fn open_headings(vm: &mut Vm) -> Result<()> {
+    if vm.host.running.headings.is_empty() {
+        return Ok(());
+    }
+    for heading in std::mem::take(&mut vm.host.running.headings) {
+        vm.recorder().map(|recorder| recorder.open(heading)).transpose()?;
+    }
+    Ok(())
+}
+
+pub fn emit(vm: &mut Vm, kind: Kind) -> Result<()> {
+    open_headings(vm)?;
+    vm.emit(kind)
+}
+
+/// Outside events, a record about an instance names it as `self`.
+fn emit_about(vm: &mut Vm, slot: InstanceSlot, kind: Kind) -> Result<Option<Seq>> {
+    open_headings(vm)?;
+    let (instance, at) = (&vm.host.instances[slot], vm.position());
+    let (this, object) = (Some(instance.id), Some(instance.object()));
+    let Some(recorder) = vm.any_recorder() else { return Ok(None) };
+    let outer = recorder.context;
+    recorder.at = at;
+    if at.is_none() {
+        recorder.context = Context { this, object, ..outer };
+    }
+    let seq = recorder.emit(kind)?;
+    recorder.context = outer;
+    Ok(Some(seq))
+}
+
+pub fn note(vm: &mut Vm, rule: Option<Rule>, text: impl FnOnce(&World) -> String) -> Result<()> {
+    if vm.is_traced() { emit(vm, Kind::Note { text: Arc::new(text(vm.host)), rule }) } else { Ok(()) }
+}
+
+#[inline]
+pub fn skipped(vm: &mut Vm, slot: InstanceSlot, event: Event, reason: SkipReason, rule: Option<Rule>) -> Result<()> {
+    if vm.is_traced() {
+        emit_about(vm, slot, Kind::Skipped { instance: vm.host.instances[slot].id, event: Some(event), reason, rule })?;
+    }
+    Ok(())
+}
+
+pub fn lifecycle(vm: &mut Vm, slot: InstanceSlot, change: Change) -> Result<()> {
+    if vm.is_traced() {
+        let instance = &vm.host.instances[slot];
+        emit_about(vm, slot, Kind::Lifecycle { instance: instance.id, object: instance.object(), change })?;
+    }
+    Ok(())
+}
+
+fn place(world: &World, slot: InstanceSlot, field: Field) -> Place {
+    Place { owner: Owner::Instance(world.instances[slot].id), slot: field.slot() }
+}
+
+/// Records a new instance's position.
+pub fn initial_writes(vm: &mut Vm, slot: InstanceSlot) -> Result<()> {
+    for &field in Field::POSITION {
+        if vm.any_recorder().is_some() && vm.recorder_for(field.name()).is_some() {
+            let (place, new) = (place(vm.host, slot, field), vm.datum(field.get(vm.host, slot)));
+            let uses = vm.statement_uses();
+            emit_about(vm, slot, Kind::Write { place, old: Datum::Unset, new, cause: Cause::Initial, uses })?;
+        }
+    }
+    Ok(())
+}
+
+/// Records that the running built-in's result depends on these.
+pub fn reads(vm: &mut Vm, slot: InstanceSlot, fields: &[Field]) -> Result<()> {
+    if vm.is_traced() {
+        for &field in fields {
+            vm.trace_read(place(vm.host, slot, field), vm.datum(field.get(vm.host, slot)))?;
+        }
+    }
+    Ok(())
+}
+
+/// Makes a change, and records each variable that it changed.
+#[inline(always)]
+pub fn apply<T>(
+    vm: &mut Vm,
+    slot: InstanceSlot,
+    effects: &[Effect],
+    change: impl FnOnce(&mut World) -> T,
+) -> Result<T> {
+    if vm.any_recorder().is_none() {
+        return Ok(change(vm.host));
+    }
+    let before = values_before(vm, slot, effects);
+    let result = change(vm.host);
+    record_changes(vm, slot, effects, &before)?;
+    Ok(result)
+}
+
+/// Each effect's reads and then its writes; empty if the tracer wants none of the writes.
+#[inline(never)]
+fn values_before(vm: &mut Vm, slot: InstanceSlot, effects: &[Effect]) -> SmallVec<[Value; 16]> {
+    if !effects.iter().flat_map(|effect| effect.writes).any(|field| vm.recorder_for(field.name()).is_some()) {
+        return SmallVec::new();
+    }
+    let fields = effects.iter().flat_map(|effect| effect.reads.iter().chain(effect.writes));
+    fields.map(|field| field.get(vm.host, slot)).collect()
+}
+
+#[inline(never)]
+fn record_changes(vm: &mut Vm, slot: InstanceSlot, effects: &[Effect], mut before: &[Value]) -> Result<()> {
+    for &Effect { cause, reads, writes } in effects {
+        let Some((read, rest)) = before.split_at_checked(reads.len()) else { break };
+        before = rest.get(writes.len()..).unwrap_or_default();
+        let mut uses = None;
+        for (&field, &old) in writes.iter().zip(rest) {
+            let new = field.get(vm.host, slot);
+            if new == old || vm.recorder_for(field.name()).is_none() {
+                continue;
+            }
+            if uses.is_none() {
+                uses = Some(record_reads(vm, slot, reads, read)?);
+            }
+            let (place, uses) = (place(vm.host, slot, field), uses.clone().unwrap_or_default());
+            emit_about(vm, slot, Kind::Write { place, old: vm.datum(old), new: vm.datum(new), cause, uses })?;
+        }
+    }
+    Ok(())
+}
+
+fn record_reads(vm: &mut Vm, slot: InstanceSlot, fields: &[Field], values: &[Value]) -> Result<Uses> {
+    let mut uses = vm.statement_uses();
+    if vm.is_traced() {
+        for (&field, &value) in fields.iter().zip(values) {
+            let read = Kind::Read { place: place(vm.host, slot, field), value: vm.datum(value), through: None };
+            uses.extend(emit_about(vm, slot, read)?);
+        }
+    }
+    Ok(uses)
+}

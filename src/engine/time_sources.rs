@@ -1,0 +1,143 @@
+//! Time sources: timers that call a function, in a tree whose parents pause and stop their children.
+
+use std::collections::BTreeMap;
+
+use crate::gml::Value;
+
+pub const GLOBAL_SOURCE: u32 = 0;
+pub const GAME_SOURCE: u32 = 1;
+/// The hidden parent of what `call_later` makes.
+pub const CALL_LATER_SOURCE: u32 = 2;
+/// Seconds add up inexactly: sixty frames of a sixtieth must make one.
+const SLACK: f64 = 1e-9;
+
+/// In the order of `time_source_state_*`.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum TimerState {
+    Initial,
+    Active,
+    Paused,
+    Stopped,
+}
+
+#[derive(Clone, Debug)]
+pub struct Schedule {
+    pub period: f64,
+    pub in_frames: bool,
+    pub callback: Value,
+    pub arguments: Vec<Value>,
+    /// Negative for no end.
+    pub repetitions: i64,
+    /// Fires on the frame nearest to its time, even if that is early.
+    pub nearest: bool,
+}
+
+#[derive(Clone, Debug)]
+pub struct TimeSource {
+    pub parent: u32,
+    pub schedule: Schedule,
+    pub state: TimerState,
+    pub elapsed: f64,
+    pub completed: i64,
+    pub remaining: i64,
+}
+
+#[derive(Clone, Debug)]
+pub struct TimeSources {
+    /// A parent's id is lower than its children's.
+    sources: BTreeMap<u32, TimeSource>,
+    pub game_state: TimerState,
+    next_id: u32,
+}
+
+impl TimeSource {
+    pub fn new(parent: u32, schedule: Schedule) -> Self {
+        Self {
+            parent,
+            state: TimerState::Initial,
+            elapsed: 0.0,
+            completed: 0,
+            remaining: schedule.repetitions,
+            schedule,
+        }
+    }
+
+    /// Counts one firing if its time has come.
+    pub fn expire(&mut self, frame_seconds: f64) -> bool {
+        let early = if self.schedule.nearest && !self.schedule.in_frames { frame_seconds / 2.0 } else { SLACK };
+        let over = self.elapsed - self.schedule.period;
+        if self.state != TimerState::Active || over + early < 0.0 {
+            return false;
+        }
+        self.elapsed = if over < 0.0 { over } else { over % self.schedule.period.max(SLACK) };
+        self.completed += 1;
+        self.remaining -= i64::from(self.remaining > 0);
+        if self.remaining == 0 {
+            (self.state, self.elapsed) = (TimerState::Stopped, 0.0);
+        }
+        true
+    }
+}
+
+impl TimeSources {
+    pub fn new() -> Self {
+        Self { sources: BTreeMap::new(), game_state: TimerState::Active, next_id: CALL_LATER_SOURCE + 1 }
+    }
+
+    pub fn count(&self) -> usize {
+        self.sources.len()
+    }
+
+    pub fn exists(&self, id: u32) -> bool {
+        id <= GAME_SOURCE || self.sources.contains_key(&id)
+    }
+
+    pub fn get(&self, id: u32) -> Option<&TimeSource> {
+        self.sources.get(&id)
+    }
+
+    pub fn get_mut(&mut self, id: u32) -> Option<&mut TimeSource> {
+        self.sources.get_mut(&id)
+    }
+
+    pub fn iter(&self) -> impl Iterator<Item = (u32, &TimeSource)> {
+        self.sources.iter().map(|(id, source)| (*id, source))
+    }
+
+    pub fn add(&mut self, source: TimeSource) -> u32 {
+        self.sources.insert(self.next_id, source);
+        self.next_id += 1;
+        self.next_id - 1
+    }
+
+    /// `root` and its descendants, parents first.
+    pub fn tree(&self, root: u32) -> Vec<u32> {
+        let mut tree = vec![root];
+        for (&id, source) in self.sources.range(root..) {
+            if tree.binary_search(&source.parent).is_ok() {
+                tree.push(id);
+            }
+        }
+        tree
+    }
+
+    pub fn change_tree(&mut self, root: u32, change: impl Fn(&mut TimeSource)) {
+        for id in self.tree(root) {
+            self.sources.get_mut(&id).map(&change);
+        }
+    }
+
+    pub fn remove(&mut self, id: u32) {
+        self.sources.remove(&id);
+    }
+
+    /// Lets a frame pass, and lists the running sources.
+    pub fn tick(&mut self, frame_seconds: f64) -> Vec<u32> {
+        let running = self.sources.iter_mut().filter(|(_, source)| source.state == TimerState::Active);
+        let tick = |(id, source): (&u32, &mut TimeSource)| {
+            source.elapsed += if source.schedule.in_frames { 1.0 } else { frame_seconds };
+            *id
+        };
+        running.map(tick).collect()
+    }
+}
