@@ -1,14 +1,114 @@
 //! The built-ins that need no game.
 
-use super::runtime::{Builtins, Host, Marker};
+mod arguments;
+mod arrays;
+mod buffers;
+mod clock;
+mod colours;
+mod debug;
+mod encoding;
+mod files;
+mod functions;
+mod json;
+mod maths;
+mod memory;
+mod pool;
+mod records;
+mod sorting;
+mod strings;
+mod structures;
+mod types;
+mod variables;
+
+use std::hash::{DefaultHasher, Hash, Hasher};
+use std::sync::Arc;
+
+pub use arguments::reals;
+pub use maths::{Generator, direction_of};
+pub use structures::add_to_list;
+
+use super::runtime::{Builtins, Heap, Host, Marker, Value};
+use crate::base::Footprint;
+use crate::profile::{Dialect, Rng};
+use crate::project::Project;
+use crate::trace::{Handle, Slot};
 
 /// The state that these built-ins keep beside the heap.
-#[derive(Clone, Default)]
-pub struct Library {}
-
-impl Library {
-    /// Marks every value it holds, and counts its own memory.
-    pub fn mark(&self, _marker: &mut Marker<'_>) {}
+#[derive(Clone)]
+pub struct Library {
+    pub random: Generator,
+    dialect: Dialect,
+    structures: structures::Structures,
+    buffers: pool::Pool<buffers::Buffer>,
+    files: files::Files,
+    clock: clock::Clock,
+    matrices: maths::Matrices,
+    collector: memory::Collector,
+    reflection: variables::Reflection,
+    clipboard: ecow::EcoString,
 }
 
-pub fn declare<H: Host>(_builtins: &mut Builtins<H>) {}
+impl Library {
+    /// The simulated disk starts with the project's included files.
+    pub fn new(generator: Rng, seed: u32, project: Option<Arc<Project>>) -> Self {
+        Self {
+            random: Generator::new(generator, seed),
+            dialect: project.as_ref().map_or(Dialect::Scene, |project| project.dialect),
+            structures: structures::Structures::default(),
+            buffers: pool::Pool::default(),
+            files: files::Files::new(project),
+            clock: clock::Clock::default(),
+            matrices: maths::Matrices::default(),
+            collector: memory::Collector::default(),
+            reflection: variables::Reflection::default(),
+            clipboard: ecow::EcoString::new(),
+        }
+    }
+
+    /// Marks every value it holds, and counts its own memory.
+    pub fn mark(&self, marker: &mut Marker<'_>) {
+        self.structures.mark(marker);
+        self.collector.mark(marker);
+        self.reflection.mark(marker);
+        marker.count(self.bytes_beyond(None));
+    }
+
+    /// A hash of the state that `mark` does not show.
+    pub fn digest(&self) -> u64 {
+        let mut hasher = DefaultHasher::new();
+        (&self.random, &self.buffers, &self.files, &self.clock, &self.clipboard).hash(&mut hasher);
+        hasher.finish()
+    }
+
+    /// What a `ds_*` structure holds, if it exists.
+    pub fn cells<'a>(&'a self, heap: &'a Heap, handle: Handle) -> Option<Box<dyn Iterator<Item = (Slot, Value)> + 'a>> {
+        self.structures.cells(heap, handle)
+    }
+}
+
+impl Footprint for Library {
+    fn bytes_beyond(&self, older: Option<&Self>) -> usize {
+        self.structures.bytes_beyond(older.map(|older| &older.structures))
+            + self.buffers.bytes_beyond(older.map(|older| &older.buffers))
+            + self.files.bytes_beyond(older.map(|older| &older.files))
+            + self.reflection.bytes_beyond(older.map(|older| &older.reflection))
+    }
+}
+
+pub fn declare<H: Host>(builtins: &mut Builtins<H>) {
+    types::declare(builtins);
+    maths::declare(builtins);
+    strings::declare(builtins);
+    arrays::declare(builtins);
+    variables::declare(builtins);
+    functions::declare(builtins);
+    memory::declare(builtins);
+    structures::declare(builtins);
+    json::declare(builtins);
+    encoding::declare(builtins);
+    buffers::declare(builtins);
+    files::declare(builtins);
+    clock::declare(builtins);
+    colours::declare(builtins);
+    debug::declare(builtins);
+}

@@ -1,0 +1,234 @@
+//! Arrays: making them, and changing them in place.
+
+mod callbacks;
+mod search;
+
+use super::arguments::{Stretch, amount, from_either_end, position, spend_items};
+use super::records::{self, Whereabouts};
+use super::sorting::{sort, sort_naturally};
+use crate::base::{Limit, PagedVec};
+use crate::gml::{ANY, ArrayId, Builtins, Fault, Heap, Host, Result, Value, ValueKind, Vm};
+use crate::trace::Slot;
+
+pub fn declare<H: Host>(builtins: &mut Builtins<H>) {
+    builtins.topic("Arrays");
+    builtins.function("array_create", 0..=2, |vm, args| {
+        // GameMaker keeps the low 32 bits of an int64.
+        let length = match args.first().map(|&length| vm.heap.kind(length)) {
+            Some(ValueKind::Int(int)) => (int as i32).max(0) as usize,
+            Some(_) => amount(vm, args[0])?,
+            None => 0,
+        };
+        vm.limits.check(Limit::ArrayLength, length)?;
+        vm.new_array(PagedVec::filled(args.get(1).copied().unwrap_or(Value::ZERO), length))
+    });
+    builtins.function("array_length array_length_1d", 1..=1, |vm, args| length(vm, args[0]).map(Value::from));
+    builtins.function("array_height_2d", 1..=1, |vm, args| {
+        let rows = length(vm, args[0])?;
+        Ok(if is_flat(vm.heap, args[0]) { rows.min(1) } else { rows }.into())
+    });
+    builtins.function("array_length_2d", 2..=2, |vm, args| {
+        let row = args[0].as_array().zip(position(vm, args[1])?).and_then(|(id, row)| match row {
+            0 if is_flat(vm.heap, args[0]) => Some(args[0]),
+            _ => vm.heap.array(id).get(row),
+        });
+        length(vm, row.unwrap_or_default()).map(Value::from)
+    });
+    builtins.function("array_get", 2..=2, |vm, args| {
+        let (id, index) = (vm.array(args[0])?, vm.int(args[1])?);
+        match (usize::try_from(index), vm.heap.array(id).len()) {
+            (Ok(index), length) if index < length => read(vm, id, index),
+            (_, length) => Err(Fault::error(format!("index {index} is out of range: the array has {length} items"))),
+        }
+    });
+    builtins.function("array_set", 3..=3, |vm, args| {
+        let index = position(vm, args[1])?.ok_or_else(|| vm.expected("an index from 0", args[1]))?;
+        vm.set_item(vm.array(args[0])?, index, args[2]).map(|()| Value::UNDEFINED)
+    });
+    builtins.function("array_first", 1..=1, |vm, args| read(vm, vm.array(args[0])?, 0));
+    builtins.function("array_last", 1..=1, |vm, args| {
+        let id = vm.array(args[0])?;
+        read(vm, id, vm.heap.array(id).len().saturating_sub(1))
+    });
+    declare_changes(builtins);
+    declare_orders(builtins);
+    search::declare(builtins);
+    callbacks::declare(builtins);
+}
+
+fn declare_changes<H: Host>(builtins: &mut Builtins<H>) {
+    builtins.function("array_push", 1..=ANY, |vm, args| {
+        let id = vm.array(args[0])?;
+        args[1..].iter().try_for_each(|&item| push(vm, id, item)).map(|()| Value::UNDEFINED)
+    });
+    builtins.function("array_pop", 1..=1, |vm, args| {
+        let id = vm.array(args[0])?;
+        let Some(item) = vm.heap.array_mut(id).pop() else { return Ok(Value::UNDEFINED) };
+        let index = vm.heap.array(id).len();
+        records::read(vm, cell(id, index), Some(item))?;
+        records::wrote(vm, cell(id, index), Some(item), None).map(|()| item)
+    });
+    builtins.function("array_shift", 1..=1, |vm, args| {
+        let id = vm.array(args[0])?;
+        let first = read(vm, id, 0)?;
+        splice(vm, id, 0, 1, &[]).map(|_| first)
+    });
+    builtins.function("array_insert", 3..=ANY, |vm, args| {
+        let id = vm.array(args[0])?;
+        splice(vm, id, from_either_end(vm.heap.array(id).len(), vm.int(args[1])?), 0, &args[2..])
+    });
+    builtins.function("array_delete", 3..=3, |vm, args| {
+        let id = vm.array(args[0])?;
+        let stretch = Stretch::within(vm, vm.heap.array(id).len(), &args[1..])?;
+        if stretch.count == 0 { Ok(Value::UNDEFINED) } else { splice(vm, id, stretch.lowest(), stretch.count, &[]) }
+    });
+    builtins.function("array_resize", 2..=2, |vm, args| {
+        let (id, length) = (vm.array(args[0])?, amount(vm, args[1])?);
+        vm.reserve_items(length, length.saturating_sub(vm.heap.array(id).len()))?;
+        rewrite(vm, id, |items| items.resize(length, Value::ZERO))
+    });
+    builtins.function("array_copy", 5..=5, |vm, args| {
+        let (destination, source) = (vm.array(args[0])?, vm.array(args[2])?);
+        let start = from_either_end(vm.heap.array(destination).len(), vm.int(args[1])?);
+        let copied = select(vm, source, Stretch::within(vm, vm.heap.array(source).len(), &args[3..])?)?;
+        overwrite(vm, destination, start..usize::MAX, copied).map(|_| Value::UNDEFINED)
+    });
+    builtins.function("array_concat", 1..=ANY, |vm, args| {
+        let mut joined = Vec::new();
+        for &array in args {
+            vm.limits.check(Limit::ArrayLength, joined.len() + vm.heap.array(vm.array(array)?).len())?;
+            joined.extend(items(vm, array)?);
+        }
+        vm.new_array(joined)
+    });
+}
+
+fn declare_orders<H: Host>(builtins: &mut Builtins<H>) {
+    builtins.function("array_sort", 2..=2, |vm, args| {
+        let mut sorted = kept_part(vm, args[0], &[])?;
+        if vm.is_callable(args[1]) {
+            sort(&mut sorted, |a, b| vm.call(args[1], &[a, b]).and_then(|order| Ok(vm.int(order)? > 0)))?;
+        } else {
+            sort_naturally(vm, &mut sorted, vm.truth(args[1])?, |item| item)?;
+        }
+        vm.reserve_items(sorted.len(), 0)?;
+        rewrite(vm, vm.array(args[0])?, |items| *items = sorted.into())
+    });
+    builtins.function("array_reverse", 1..=3, |vm, args| {
+        copied(vm, args, |_, items| Ok(items.into_iter().rev().collect()))
+    });
+    builtins.function("array_reverse_ext", 1..=3, |vm, args| {
+        in_place(vm, args, |_, items| Ok(items.into_iter().rev().collect()))
+    });
+    builtins.function("array_shuffle", 1..=3, |vm, args| copied(vm, args, shuffled));
+    builtins.function("array_shuffle_ext", 1..=3, |vm, args| in_place(vm, args, shuffled));
+}
+
+fn cell(id: ArrayId, index: usize) -> impl Whereabouts {
+    move |heap: &Heap| (heap.array_handle(id), Slot::Index(index as u32))
+}
+
+fn read(vm: &mut Vm<'_, impl Host>, id: ArrayId, index: usize) -> Result<Value> {
+    records::read(vm, cell(id, index), vm.heap.array(id).get(index))
+}
+
+/// 0 for what is no array.
+#[inline]
+fn length(vm: &mut Vm<'_, impl Host>, value: Value) -> Result<usize> {
+    let Some(id) = value.as_array() else { return Ok(0) };
+    records::read_whole(vm, |heap| heap.array_handle(id))?;
+    Ok(vm.heap.array(id).len())
+}
+
+/// Before 2.3 every array had two dimensions, and one with a single index was its first row.
+fn is_flat(heap: &Heap, value: Value) -> bool {
+    let is_row = |items: &PagedVec<Value>, index| items.get(index).is_some_and(|item| item.as_array().is_some());
+    value
+        .as_array()
+        .map(|id| heap.array(id))
+        .is_none_or(|items| !is_row(items, 0) && !is_row(items, items.len().max(1) - 1))
+}
+
+#[inline]
+pub fn push(vm: &mut Vm<'_, impl Host>, id: ArrayId, item: Value) -> Result<()> {
+    let index = vm.heap.array(id).len();
+    vm.reserve_items(index + 1, 1)?;
+    vm.heap.array_mut(id).push(item);
+    records::wrote(vm, cell(id, index), None, Some(item))
+}
+
+fn rewrite(vm: &mut Vm<'_, impl Host>, id: ArrayId, change: impl FnOnce(&mut PagedVec<Value>)) -> Result<Value> {
+    records::rewrite(vm, vm.heap.array_handle(id), |vm| vm.datum(id.into()), |vm| change(vm.heap.array_mut(id)))
+}
+
+/// Replaces `removed` items from `start`. A start past the end fills the gap with 0.
+fn splice(vm: &mut Vm<'_, impl Host>, id: ArrayId, start: usize, removed: usize, inserted: &[Value]) -> Result<Value> {
+    let length = vm.heap.array(id).len();
+    let padded = length.max(start);
+    vm.reserve_items(padded.saturating_add(inserted.len()), (padded - length).saturating_add(inserted.len()))?;
+    spend_items(vm, padded - start)?;
+    rewrite(vm, id, |items| {
+        items.resize(padded, Value::ZERO);
+        items.splice(start, removed, inserted);
+    })
+}
+
+/// Writes items one by one, and gives how many.
+fn overwrite(
+    vm: &mut Vm<'_, impl Host>,
+    id: ArrayId,
+    at: impl Iterator<Item = usize>,
+    items: Vec<Value>,
+) -> Result<Value> {
+    let count = items.len();
+    at.zip(items).try_for_each(|(index, item)| vm.set_item(id, index, item)).map(|()| count.into())
+}
+
+fn select(vm: &mut Vm<'_, impl Host>, id: ArrayId, stretch: Stretch) -> Result<Vec<Value>> {
+    spend_items(vm, stretch.count)?;
+    records::read_whole(vm, |heap| heap.array_handle(id))?;
+    Ok(stretch.indices().filter_map(|index| vm.heap.array(id).get(index)).collect())
+}
+
+/// An array, and what an optional offset and length select of it.
+fn stretch_of(vm: &Vm<'_, impl Host>, array: Value, bounds: &[Value]) -> Result<(ArrayId, Stretch)> {
+    let id = vm.array(array)?;
+    Ok((id, Stretch::clamped(vm, vm.heap.array(id).len(), bounds)?))
+}
+
+pub fn items(vm: &mut Vm<'_, impl Host>, array: Value) -> Result<Vec<Value>> {
+    stretch_of(vm, array, &[]).and_then(|(id, stretch)| select(vm, id, stretch))
+}
+
+/// The selected items, safe from the collector even if script code then empties the array.
+pub fn kept_part(vm: &mut Vm<'_, impl Host>, array: Value, bounds: &[Value]) -> Result<Vec<Value>> {
+    let part = stretch_of(vm, array, bounds).and_then(|(id, stretch)| select(vm, id, stretch))?;
+    Ok(part.into_iter().map(|item| vm.keep(item)).collect())
+}
+
+/// The items to call a function with. An offset past the end passes none.
+pub fn call_arguments(vm: &mut Vm<'_, impl Host>, array: Value, bounds: &[Value]) -> Result<Vec<Value>> {
+    let id = vm.array(array)?;
+    select(vm, id, Stretch::within(vm, vm.heap.array(id).len(), bounds)?)
+}
+
+type Rearrange<H> = fn(&mut Vm<'_, H>, Vec<Value>) -> Result<Vec<Value>>;
+
+/// For `f(array, offset, length)`, which returns a new array.
+fn copied<H: Host>(vm: &mut Vm<'_, H>, args: &[Value], rearrange: Rearrange<H>) -> Result<Value> {
+    let (id, stretch) = stretch_of(vm, args[0], &args[1..])?;
+    select(vm, id, stretch).and_then(|items| rearrange(vm, items)).and_then(|items| vm.new_array(items))
+}
+
+/// For `f_ext(array, offset, length)`, which writes back over what it selected.
+fn in_place<H: Host>(vm: &mut Vm<'_, H>, args: &[Value], rearrange: Rearrange<H>) -> Result<Value> {
+    let (id, stretch) = stretch_of(vm, args[0], &args[1..])?;
+    let items = select(vm, id, stretch).and_then(|items| rearrange(vm, items))?;
+    overwrite(vm, id, stretch.indices(), items)
+}
+
+fn shuffled(vm: &mut Vm<'_, impl Host>, mut items: Vec<Value>) -> Result<Vec<Value>> {
+    vm.spend(items.len())?;
+    vm.library.random.shuffle(&mut items);
+    Ok(items)
+}

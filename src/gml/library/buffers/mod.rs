@@ -1,0 +1,137 @@
+//! Buffers: making them, and reading and writing single values.
+
+mod buffer;
+mod bulk;
+mod datatype;
+
+pub use buffer::Buffer;
+use buffer::Kind;
+use datatype::Datatype;
+
+use super::arguments::{amount, position, reserve_bytes};
+use super::pool::Pool;
+use crate::base::Limit;
+use crate::gml::{Builtins, Fault, Host, Result, Value, Vm};
+
+const KINDS: [Kind; 5] = [Kind::Fixed, Kind::Grow, Kind::Wrap, Kind::Fast, Kind::Vertex];
+const MOST_ALIGNMENT: usize = 1024;
+const OUT_OF_SPACE: i32 = -2;
+/// Made-up addresses of buffers start here.
+const FIRST_ADDRESS: u32 = 1 << 29;
+
+pub fn declare<H: Host>(builtins: &mut Builtins<H>) {
+    builtins.topic("Buffers");
+    builtins.numbered(0, "buffer_fixed buffer_grow buffer_wrap buffer_fast buffer_vbuffer");
+    builtins.numbered(0, "buffer_seek_start buffer_seek_relative buffer_seek_end");
+    builtins.numbered(1, datatype::NAMES);
+    builtins.numbered(
+        -4,
+        "buffer_error_invalid_type buffer_error_out_of_bounds buffer_error_out_of_space buffer_error_general",
+    );
+    builtins.function("buffer_create", 3..=3, |vm, args| {
+        let kind =
+            KINDS.get(vm.int(args[1])? as usize).ok_or_else(|| vm.expected("a kind such as buffer_grow", args[1]))?;
+        create(vm, amount(vm, args[0])?, *kind, amount(vm, args[2])?.clamp(1, MOST_ALIGNMENT)).map(Value::from)
+    });
+    builtins.function("buffer_exists", 1..=1, |vm, args| Ok(find(vm, args[0]).is_ok().into()));
+    builtins.function("buffer_delete", 1..=1, |vm, args| {
+        vm.library.buffers.remove(find(vm, args[0])?);
+        Ok(Value::UNDEFINED)
+    });
+    builtins.function("buffer_get_size", 1..=1, |vm, args| Ok(get(vm, args[0])?.size().into()));
+    builtins.function("buffer_get_used_size", 1..=1, |vm, args| Ok(get(vm, args[0])?.used.into()));
+    builtins.function("buffer_get_type", 1..=1, |vm, args| Ok((get(vm, args[0])?.kind as i32).into()));
+    builtins.function("buffer_get_alignment", 1..=1, |vm, args| Ok(get(vm, args[0])?.alignment.into()));
+    builtins.function("buffer_get_address", 1..=1, |vm, args| Ok(Value::pointer(FIRST_ADDRESS + find(vm, args[0])?)));
+    builtins.function("buffer_tell", 1..=1, |vm, args| Ok(get(vm, args[0])?.cursor.into()));
+    builtins.function("buffer_sizeof", 1..=1, |vm, args| Ok(Datatype::named(vm, args[0])?.size().into()));
+    builtins.function("buffer_resize", 2..=2, |vm, args| {
+        resize(vm, find(vm, args[0])?, amount(vm, args[1])?).map(|()| Value::UNDEFINED)
+    });
+    builtins.function("buffer_set_used_size", 2..=2, |vm, args| {
+        let (used, buffer) = (amount(vm, args[1])?, vm.library.buffers.edit(find(vm, args[0])?));
+        buffer.used = used.min(buffer.size());
+        Ok(Value::UNDEFINED)
+    });
+    builtins.function("buffer_seek", 3..=3, seek);
+    builtins.function("buffer_read", 2..=2, read);
+    builtins.function("buffer_write", 3..=3, |vm, args| {
+        let bytes = Datatype::named(vm, args[1])?.encode(vm, args[2])?;
+        Ok(if append(vm, find(vm, args[0])?, &bytes)? { 0 } else { OUT_OF_SPACE }.into())
+    });
+    builtins.function("buffer_peek", 3..=3, |vm, args| {
+        let (id, Some(offset)) = (find(vm, args[0])?, position(vm, args[1])?) else { return Ok(Value::UNDEFINED) };
+        Ok(Datatype::named(vm, args[2])?.decode(vm, id, offset)?.map_or(Value::UNDEFINED, |(value, _)| value))
+    });
+    builtins.function("buffer_poke", 4..=4, |vm, args| {
+        let (bytes, id) = (Datatype::named(vm, args[2])?.encode(vm, args[3])?, find(vm, args[0])?);
+        if let Some(offset) =
+            position(vm, args[1])?.filter(|&offset| vm.library.buffers.get(id).fits(offset, bytes.len()))
+        {
+            vm.library.buffers.edit(id).write(offset, &bytes);
+        }
+        Ok(Value::UNDEFINED)
+    });
+    bulk::declare(builtins);
+}
+
+#[inline]
+fn find(vm: &Vm<'_, impl Host>, value: Value) -> Result<u32> {
+    let found = vm.heap.number(value).and_then(|number| vm.library.buffers.find(number as i64));
+    found.ok_or_else(|| vm.expected("a buffer that exists", value))
+}
+
+fn get<'v>(vm: &'v Vm<'_, impl Host>, value: Value) -> Result<&'v Buffer> {
+    find(vm, value).map(|id| vm.library.buffers.get(id))
+}
+
+fn create(vm: &mut Vm<'_, impl Host>, size: usize, kind: Kind, alignment: usize) -> Result<u32> {
+    vm.limits.check(Limit::BufferBytes, size)?;
+    reserve_bytes(vm, size + Pool::<Buffer>::SLOT_BYTES)?;
+    Ok(vm.library.buffers.add(Buffer::new(size, kind, alignment)))
+}
+
+fn resize(vm: &mut Vm<'_, impl Host>, id: u32, size: usize) -> Result<()> {
+    vm.limits.check(Limit::BufferBytes, size)?;
+    reserve_bytes(vm, size.saturating_sub(vm.library.buffers.get(id).size()))?;
+    vm.library.buffers.edit(id).resize(size);
+    Ok(())
+}
+
+/// Writes at the cursor and moves it, if there is room. A growing buffer doubles to make some.
+fn append(vm: &mut Vm<'_, impl Host>, id: u32, bytes: &[u8]) -> Result<bool> {
+    let buffer = vm.library.buffers.get(id);
+    let (start, size) = (buffer.aligned(buffer.cursor), buffer.size().max(1));
+    let end = start + bytes.len();
+    if buffer.kind == Kind::Grow && end > buffer.size() {
+        let doubled = size * end.div_ceil(size).next_power_of_two();
+        resize(vm, id, doubled.min(vm.limits.buffer_bytes).max(end))?;
+    }
+    let buffer = vm.library.buffers.edit(id);
+    let fits = buffer.fits(start, bytes.len());
+    if fits {
+        buffer.write(start, bytes);
+        buffer.cursor = buffer.confine(end as i64);
+    }
+    Ok(fits)
+}
+
+fn read(vm: &mut Vm<'_, impl Host>, args: &[Value]) -> Result<Value> {
+    let (id, buffer) = (find(vm, args[0])?, get(vm, args[0])?);
+    let (start, size) = (buffer.aligned(buffer.cursor), buffer.size());
+    let outside = || Fault::error(format!("cannot read at {start}: the buffer has {size} bytes"));
+    let (value, length) = Datatype::named(vm, args[1])?.decode(vm, id, start)?.ok_or_else(outside)?;
+    let buffer = vm.library.buffers.edit(id);
+    buffer.cursor = buffer.confine((start + length) as i64);
+    Ok(value)
+}
+
+fn seek(vm: &mut Vm<'_, impl Host>, args: &[Value]) -> Result<Value> {
+    let (base, offset, buffer) = (vm.int(args[1])?, vm.int(args[2])?, vm.library.buffers.edit(find(vm, args[0])?));
+    buffer.cursor = buffer.confine(match base {
+        1 => offset.saturating_add(buffer.cursor as i64),
+        2 => (buffer.size() as i64).saturating_sub(offset),
+        _ => offset,
+    });
+    Ok(buffer.cursor.into())
+}

@@ -1,0 +1,116 @@
+//! The one INI file that is open at a time.
+
+use std::hash::{Hash, Hasher};
+use std::sync::Arc;
+
+use ecow::EcoString;
+
+use super::disk::{Content, Path};
+use super::ini_document::IniDocument;
+use super::{path, put, read};
+use crate::base::Limit;
+use crate::gml::library::arguments::{reserve_bytes, string};
+use crate::gml::library::types::leading_number;
+use crate::gml::{Builtins, Fault, Host, Result, Value, Vm};
+
+#[derive(Clone)]
+pub struct OpenIni {
+    /// None if it came from a string.
+    path: Option<Path>,
+    document: IniDocument,
+    changed: bool,
+}
+
+impl OpenIni {
+    pub fn bytes(&self) -> usize {
+        self.document.bytes()
+    }
+}
+
+impl Hash for OpenIni {
+    fn hash<H: Hasher>(&self, hasher: &mut H) {
+        (&self.path, self.document.to_string(), self.changed).hash(hasher);
+    }
+}
+
+pub fn declare<H: Host>(builtins: &mut Builtins<H>) {
+    builtins.function("ini_open", 1..=1, |vm, args| {
+        close(vm, args)?;
+        let path = path(vm, args[0])?;
+        let bytes = read(vm, &path)?.unwrap_or_default();
+        open(vm, Some(path), &String::from_utf8_lossy(&bytes))
+    });
+    builtins.function("ini_open_from_string", 1..=1, |vm, args| {
+        close(vm, args)?;
+        string(vm, args[0]).and_then(|text| open(vm, None, &text))
+    });
+    builtins.function("ini_close", 0..=0, close);
+    builtins.function("ini_section_exists", 1..=1, |vm, args| {
+        let section = string(vm, args[0])?;
+        Ok(document(vm)?.has_section(&section).into())
+    });
+    builtins.function("ini_key_exists", 2..=2, |vm, args| Ok(lookup(vm, args)?.is_some().into()));
+    builtins
+        .function("ini_read_string", 3..=3, |vm, args| lookup(vm, args)?.map_or(Ok(args[2]), |text| vm.new_text(text)));
+    builtins.function("ini_read_real", 3..=3, |vm, args| {
+        Ok(lookup(vm, args)?.map_or(args[2], |text| leading_number(text.trim()).unwrap_or_default().0.into()))
+    });
+    builtins
+        .function("ini_write_string", 3..=3, |vm, args| string(vm, args[2]).and_then(|text| store(vm, args, &text)));
+    builtins.function("ini_write_real", 3..=3, |vm, args| store(vm, args, &format!("{:.6}", vm.real(args[2])?)));
+    builtins.function("ini_key_delete", 2..=2, |vm, args| {
+        let (section, key) = (string(vm, args[0])?, string(vm, args[1])?);
+        vm.spend_bytes(document(vm)?.bytes())?;
+        change(vm, |document| document.remove(&section, &key))
+    });
+    builtins.function("ini_section_delete", 1..=1, |vm, args| {
+        let section = string(vm, args[0])?;
+        vm.spend_bytes(document(vm)?.bytes())?;
+        change(vm, |document| document.remove_section(&section))
+    });
+}
+
+fn none_open() -> Fault {
+    Fault::error("no INI file is open")
+}
+
+fn open(vm: &mut Vm<'_, impl Host>, path: Option<Path>, text: &str) -> Result<Value> {
+    reserve_bytes(vm, text.len() + text.matches(['=', '[']).count() * 128)?;
+    vm.spend(text.len() / 4)?;
+    vm.library.files.ini = Some(Arc::new(OpenIni { path, document: IniDocument::parse(text), changed: false }));
+    Ok(Value::UNDEFINED)
+}
+
+/// Gives the file's text.
+fn close(vm: &mut Vm<'_, impl Host>, _: &[Value]) -> Result<Value> {
+    let Some(ini) = vm.library.files.ini.take() else { return vm.new_text("") };
+    let text = ini.document.to_string();
+    if let Some(path) = ini.path.clone().filter(|_| ini.changed) {
+        put(vm, path, Content::Bytes(Arc::new(text.clone().into())))?;
+    }
+    vm.new_text(text)
+}
+
+fn document<'v>(vm: &'v Vm<'_, impl Host>) -> Result<&'v IniDocument> {
+    vm.library.files.ini.as_ref().map(|ini| &ini.document).ok_or_else(none_open)
+}
+
+/// For `f(section, key, ...)`.
+fn lookup(vm: &mut Vm<'_, impl Host>, args: &[Value]) -> Result<Option<EcoString>> {
+    let (section, key) = (string(vm, args[0])?, string(vm, args[1])?);
+    let found = document(vm)?.get(&section, &key).cloned();
+    vm.spend_bytes(found.as_ref().map_or(0, EcoString::len)).map(|()| found)
+}
+
+fn store(vm: &mut Vm<'_, impl Host>, args: &[Value], text: &str) -> Result<Value> {
+    let (section, key) = (string(vm, args[0])?, string(vm, args[1])?);
+    vm.limits.check(Limit::FileBytes, document(vm)?.bytes() + section.len() + key.len() + text.len())?;
+    change(vm, |document| document.set(&section, &key, text))
+}
+
+fn change(vm: &mut Vm<'_, impl Host>, edit: impl FnOnce(&mut IniDocument)) -> Result<Value> {
+    let ini = Arc::make_mut(vm.library.files.ini.as_mut().ok_or_else(none_open)?);
+    edit(&mut ini.document);
+    ini.changed = true;
+    Ok(Value::UNDEFINED)
+}

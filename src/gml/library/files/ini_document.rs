@@ -1,0 +1,94 @@
+//! The text of an INI file, read as loosely as GameMaker reads it.
+
+use std::fmt;
+
+use ecow::EcoString;
+use indexmap::IndexMap;
+use rustc_hash::FxBuildHasher;
+
+type Table<T> = IndexMap<EcoString, T, FxBuildHasher>;
+
+#[derive(Clone, Debug, Default)]
+pub struct IniDocument {
+    sections: Table<Table<EcoString>>,
+    /// About how long its text is.
+    bytes: usize,
+}
+
+impl IniDocument {
+    pub fn parse(text: &str) -> Self {
+        let mut document = Self::default();
+        let mut section = None;
+        let mut rest = text.trim_start_matches('\u{feff}').trim_start();
+        while !rest.is_empty() {
+            let line = first_line(rest);
+            let mut used = line.len();
+            if let Some(header) = line.strip_prefix('[') {
+                let name = header.split(']').next().unwrap_or_default();
+                document.sections.entry(name.into()).or_default();
+                section = Some(name);
+            } else if let (Some(section), Some((key, _))) = (section, line.split_once('='))
+                && !line.starts_with([';', '#'])
+            {
+                let after = rest[key.len() + 1..].trim_start_matches([' ', '\t']);
+                let (value, length) = value_at(after);
+                document.set(section, key.trim_end(), value);
+                used = rest.len() - after.len() + length;
+            }
+            rest = rest[used..].trim_start();
+        }
+        document
+    }
+
+    pub fn bytes(&self) -> usize {
+        self.bytes
+    }
+
+    pub fn has_section(&self, section: &str) -> bool {
+        self.sections.contains_key(section)
+    }
+
+    pub fn get(&self, section: &str, key: &str) -> Option<&EcoString> {
+        self.sections.get(section)?.get(key)
+    }
+
+    pub fn set(&mut self, section: &str, key: &str, value: &str) {
+        let old = self.sections.entry(section.into()).or_default().insert(key.into(), value.into());
+        let added = if old.is_some() { 0 } else { section.len() + key.len() + 2 * size_of::<EcoString>() };
+        self.bytes = self.bytes + added + value.len() - old.map_or(0, |old| old.len());
+    }
+
+    pub fn remove(&mut self, section: &str, key: &str) {
+        self.sections.get_mut(section).and_then(|keys| keys.shift_remove(key));
+    }
+
+    pub fn remove_section(&mut self, section: &str) {
+        self.sections.shift_remove(section);
+    }
+}
+
+fn first_line(text: &str) -> &str {
+    text.split(['\r', '\n']).next().unwrap_or_default()
+}
+
+/// The value that `text` starts with, and how far its last line reaches. A quoted value may span lines.
+fn value_at(text: &str) -> (&str, usize) {
+    let line = first_line(text);
+    let Some(quote) = line.chars().next().filter(|first| matches!(first, '"' | '\'')) else {
+        return (line.split([';', '#']).next().unwrap_or_default().trim_end(), line.len());
+    };
+    match line[1..].rfind(quote).or_else(|| text[1..].find(quote)) {
+        Some(length) => (&text[1..=length], length + 1 + first_line(&text[length + 1..]).len()),
+        None => (&line[1..], line.len()),
+    }
+}
+
+impl fmt::Display for IniDocument {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        for (section, keys) in &self.sections {
+            write!(f, "[{section}]\r\n")?;
+            keys.iter().try_for_each(|(key, value)| write!(f, "{key}=\"{value}\"\r\n"))?;
+        }
+        Ok(())
+    }
+}

@@ -1,0 +1,32 @@
+//! Taking file names apart. These work on the text alone, with either kind of slash.
+
+use crate::gml::library::arguments::string;
+use crate::gml::{Builtins, Host, Result, Value, Vm};
+
+pub fn declare<H: Host>(builtins: &mut Builtins<H>) {
+    builtins.function("filename_name", 1..=1, |vm, args| part(vm, args[0], |path| &path[name_start(path)..]));
+    builtins.function("filename_path", 1..=1, |vm, args| part(vm, args[0], |path| &path[..name_start(path)]));
+    builtins.function("filename_dir", 1..=1, |vm, args| {
+        part(vm, args[0], |path| &path[..name_start(path).saturating_sub(1)])
+    });
+    builtins.function("filename_ext", 1..=1, |vm, args| part(vm, args[0], |path| &path[extension_start(path)..]));
+    builtins.function("filename_drive", 1..=1, |vm, args| {
+        part(vm, args[0], |path| path.get(..2).filter(|drive| drive.ends_with(':')).unwrap_or_default())
+    });
+    builtins.function("filename_change_ext", 2..=2, |vm, args| {
+        let (path, extension) = (string(vm, args[0])?, string(vm, args[1])?);
+        vm.new_text([&path[..extension_start(&path)], &extension].concat())
+    });
+}
+
+fn part(vm: &mut Vm<'_, impl Host>, path: Value, cut: fn(&str) -> &str) -> Result<Value> {
+    string(vm, path).and_then(|path| vm.new_text(cut(&path)))
+}
+
+fn name_start(path: &str) -> usize {
+    path.rfind(['/', '\\']).map_or(0, |slash| slash + 1)
+}
+
+fn extension_start(path: &str) -> usize {
+    path.rfind('.').filter(|&dot| dot >= name_start(path)).unwrap_or(path.len())
+}

@@ -1,0 +1,90 @@
+//! Functions as values: methods, scripts and static structs.
+
+use super::arguments::optional;
+use super::arrays::call_arguments;
+use crate::gml::{ANY, Builtins, Fault, FunctionId, Heap, Host, Method, Result, Role, StructId, Value, ValueKind, Vm};
+
+pub fn declare<H: Host>(builtins: &mut Builtins<H>) {
+    builtins.topic("Functions and methods");
+    builtins.function("method", 2..=2, |vm, args| {
+        let bind = |owner| vm.holder(owner).ok_or_else(|| vm.expected("a struct or an instance", owner));
+        let this = optional(args, 0).filter(|&owner| owner != Value::pointer(0)).map(bind).transpose()?;
+        Ok(vm.heap.new_method(Method { function: function(vm, args[1])?, this }).into())
+    });
+    builtins.function("method_get_self", 1..=1, |vm, args| {
+        Ok(args[0].as_method().and_then(|id| vm.heap.method(id).this).map_or(Value::UNDEFINED, Value::from))
+    });
+    builtins.function("method_get_index", 1..=1, |vm, args| Ok(vm.function_of(args[0]).unwrap_or_default()));
+    builtins.function("method_call", 1..=4, |vm, args| call_with_array(vm, args[0], args));
+    // These two run a method as the caller, whatever it is bound to.
+    builtins.function("script_execute", 1..=ANY, |vm, args| vm.call(function(vm, args[0])?, &args[1..]));
+    builtins.function("script_execute_ext", 1..=4, |vm, args| call_with_array(vm, function(vm, args[0])?, args));
+    builtins.function("script_exists", 1..=1, |vm, args| Ok(script(vm, args[0]).is_some().into()));
+    builtins.function("script_get_name", 1..=1, |vm, args| {
+        let name =
+            vm.function_of(args[0]).and_then(|found| vm.heap.function_name(found, vm.program, &vm.builtins.catalog));
+        vm.new_text(name.unwrap_or("<undefined>"))
+    });
+    builtins.function("instanceof", 1..=1, |vm, args| {
+        made_by(vm, args[0]).map_or(Ok(Value::UNDEFINED), |name| vm.new_text(name))
+    });
+    builtins.function("is_instanceof", 2..=2, |vm, args| {
+        let (Some(id), Some(constructor)) = (args[0].as_struct(), script(vm, args[1])) else { return Ok(Value::FALSE) };
+        let found = static_chain(vm.heap, id).any(|link| vm.heap.role(link) == Role::Statics(constructor));
+        vm.spend(static_chain(vm.heap, id).count()).map(|()| found.into())
+    });
+    builtins.function("static_get", 1..=1, static_get);
+    builtins.function("static_set", 2..=2, |vm, args| {
+        let as_struct = |value: Value| value.as_struct().ok_or_else(|| vm.expected("a struct", value));
+        let (id, parent) = (as_struct(args[0])?, optional(args, 1).map(as_struct).transpose()?);
+        let links = parent.map_or(0, |parent| static_chain(vm.heap, parent).count());
+        vm.spend(links)?;
+        let linked = vm.heap.set_static_parent(id, parent);
+        if linked { Ok(Value::UNDEFINED) } else { Err(Fault::error("the static chain would be a circle")) }
+    });
+}
+
+fn function(vm: &Vm<'_, impl Host>, value: Value) -> Result<Value> {
+    vm.function_of(value).ok_or_else(|| vm.expected("a function", value))
+}
+
+/// For `f(function, array, offset, length)`.
+fn call_with_array(vm: &mut Vm<'_, impl Host>, callee: Value, args: &[Value]) -> Result<Value> {
+    let given = optional(args, 1).map_or(Ok(Vec::new()), |array| call_arguments(vm, array, &args[2..]))?;
+    vm.call(callee, &given)
+}
+
+fn script(vm: &Vm<'_, impl Host>, value: Value) -> Option<FunctionId> {
+    if let ValueKind::Function(id) = vm.heap.kind(vm.function_of(value)?) { Some(id) } else { None }
+}
+
+fn static_chain(heap: &Heap, id: StructId) -> impl Iterator<Item = StructId> {
+    std::iter::successors(heap.static_parent(id), |&link| heap.static_parent(link))
+}
+
+fn made_by(vm: &Vm<'_, impl Host>, value: Value) -> Option<&'static str> {
+    if value.as_method().is_some() {
+        return Some("function");
+    }
+    let id = value.as_struct()?;
+    Some(match (vm.heap.role(id), vm.heap.static_parent(id).map(|statics| vm.heap.role(statics))) {
+        (Role::Instance(_) | Role::Removed, _) => "instance",
+        (Role::Statics(constructor), _) | (_, Some(Role::Statics(constructor))) => {
+            vm.program.function(constructor).name.as_str()
+        }
+        _ if vm.library.collector.is_weak_reference(vm.heap, id) => "weakref",
+        _ => "struct",
+    })
+}
+
+fn static_get(vm: &mut Vm<'_, impl Host>, args: &[Value]) -> Result<Value> {
+    let Some(id) = args[0].as_struct() else {
+        return Ok(script(vm, args[0]).map_or(Value::UNDEFINED, |function| vm.heap.statics_of(function).into()));
+    };
+    let root = &mut vm.library.reflection.root;
+    Ok(match vm.heap.static_parent(id) {
+        Some(parent) => parent.into(),
+        None if *root == Some(id) => Value::UNDEFINED,
+        None => (*root.get_or_insert_with(|| vm.heap.new_struct())).into(),
+    })
+}

@@ -1,0 +1,168 @@
+//! `ds_list`.
+
+use super::{Ds, Item, Nested, Reader, Structure, Writer, declare_collection, indexed, is_match};
+use crate::base::{Footprint, PagedVec};
+use crate::gml::library::arguments::{position, spend_items};
+use crate::gml::library::records::remark;
+use crate::gml::library::sorting::sort_naturally;
+use crate::gml::library::types::spend_comparing;
+use crate::gml::{ANY, Builtins, Heap, Host, Result, Value, Vm};
+use crate::trace::Slot;
+
+#[derive(Clone, Default)]
+pub struct List(pub PagedVec<Item>);
+
+impl Footprint for List {
+    fn bytes_beyond(&self, older: Option<&Self>) -> usize {
+        self.0.bytes_beyond(older.map(|older| &older.0))
+    }
+}
+
+impl Structure for List {
+    const FORMAT: u32 = 303;
+
+    #[inline]
+    fn len(&self) -> usize {
+        self.0.len()
+    }
+
+    fn cells(&self, _: &Heap) -> impl Iterator<Item = (Slot, Value)> {
+        indexed(self.values())
+    }
+
+    fn values(&self) -> impl Iterator<Item = Value> {
+        self.0.iter().map(|item| item.value)
+    }
+
+    fn write(&self, writer: &mut Writer<'_>) -> Option<()> {
+        writer.count(self.len()).values(self.values())
+    }
+
+    fn read(reader: &mut Reader<'_>) -> Option<Self> {
+        Some(Self(reader.counted_values()?.into_iter().map(Item::from).collect()))
+    }
+
+    fn owned(&self) -> Vec<Item> {
+        self.0.iter().filter(|item| item.nested.is_some()).collect()
+    }
+}
+
+pub fn declare<H: Host>(builtins: &mut Builtins<H>) {
+    declare_collection::<H, List>(builtins);
+    builtins.function("ds_list_add", 1..=ANY, |vm, args| {
+        args[1..].iter().try_for_each(|&value| add_to_list(vm, args[0], value)).map(|()| Value::UNDEFINED)
+    });
+    builtins.function("ds_list_find_value", 2..=2, |vm, args| {
+        let (list, Some(index)) = (Ds::<List>::find(vm, args[0])?, position(vm, args[1])?) else {
+            return Ok(Value::UNDEFINED);
+        };
+        list.read(vm, slot(index), list.get(vm).0.get(index).map(|item| item.value))
+    });
+    builtins.function("ds_list_set", 3..=3, |vm, args| {
+        let index = position(vm, args[1])?.ok_or_else(|| vm.expected("an index from 0", args[1]))?;
+        set(vm, Ds::find(vm, args[0])?, index, args[2])
+    });
+    builtins.function("ds_list_replace", 3..=3, |vm, args| {
+        at(vm, args, 0, |vm, list, index| set(vm, list, index, args[2]))
+    });
+    builtins.function("ds_list_insert", 3..=3, |vm, args| {
+        at(vm, args, 1, |vm, list, index| splice(vm, list, index, 0, &[args[2].into()]))
+    });
+    builtins.function("ds_list_delete", 2..=2, |vm, args| {
+        at(vm, args, 0, |vm, list, index| splice(vm, list, index, 1, &[]))
+    });
+    builtins.function("ds_list_find_index", 2..=2, |vm, args| {
+        let list = Ds::<List>::survey(vm, args[0])?;
+        let found = list.get(vm).values().position(|value| is_match(vm, value, args[1]));
+        spend_comparing(vm, args[1], found.unwrap_or(list.get(vm).len()))?;
+        Ok(found.map_or((-1).into(), Value::from))
+    });
+    builtins.function("ds_list_sort", 2..=2, |vm, args| {
+        let list = Ds::<List>::survey(vm, args[0])?;
+        let mut items = list.get(vm).0.to_vec();
+        sort_naturally(vm, &mut items, vm.truth(args[1])?, |item| item.value)?;
+        list.replace(vm, List(items.into()))
+    });
+    builtins.function("ds_list_shuffle", 1..=1, |vm, args| {
+        let list = Ds::<List>::survey(vm, args[0])?;
+        let mut items = list.get(vm).0.to_vec();
+        vm.spend(items.len())?;
+        vm.library.random.shuffle(&mut items);
+        list.replace(vm, List(items.into()))
+    });
+    builtins.function("ds_list_mark_as_list", 2..=2, |vm, args| mark(vm, args, Nested::List));
+    builtins.function("ds_list_mark_as_map", 2..=2, |vm, args| mark(vm, args, Nested::Map));
+    builtins.function("ds_list_is_list", 2..=2, |vm, args| is_marked(vm, args, Nested::List));
+    builtins.function("ds_list_is_map", 2..=2, |vm, args| is_marked(vm, args, Nested::Map));
+}
+
+/// `ds_list_add`, for other built-ins that fill a list.
+#[inline]
+pub fn add_to_list(vm: &mut Vm<'_, impl Host>, list: Value, value: Value) -> Result<()> {
+    let list = Ds::<List>::find(vm, list)?;
+    let index = list.get(vm).len();
+    list.grow(vm, 1)?;
+    list.edit(vm).0.push(value.into());
+    list.wrote(vm, slot(index), None, Some(value)).map(drop)
+}
+
+fn slot(index: usize) -> impl FnOnce(&Heap) -> Slot {
+    move |_| Slot::Index(index as u32)
+}
+
+/// For `f(list, index, ...)`, which does nothing unless the index is below the size plus `slack`.
+fn at<H: Host>(
+    vm: &mut Vm<'_, H>,
+    args: &[Value],
+    slack: usize,
+    act: impl FnOnce(&mut Vm<'_, H>, Ds<List>, usize) -> Result<Value>,
+) -> Result<Value> {
+    let (list, index) = (Ds::<List>::find(vm, args[0])?, vm.int(args[1])?);
+    match (usize::try_from(index), list.get(vm).len()) {
+        (Ok(index), size) if index < size + slack => act(vm, list, index),
+        (_, size) => {
+            remark(vm, || format!("index {index} is outside {}, of size {size}, so nothing changes", list.handle()))?;
+            Ok(Value::UNDEFINED)
+        }
+    }
+}
+
+/// The list grows as needed, filled with 0.
+fn set(vm: &mut Vm<'_, impl Host>, list: Ds<List>, index: usize, value: Value) -> Result<Value> {
+    let old = list.get(vm).0.get(index).map(|item| item.value);
+    if old.is_none() {
+        list.grow(vm, index - list.get(vm).len() + 1)?;
+        list.edit(vm).0.resize(index + 1, Value::ZERO.into());
+    }
+    list.edit(vm).0.get_mut(index).into_iter().for_each(|item| *item = value.into());
+    list.wrote(vm, slot(index), old, Some(value))
+}
+
+fn splice(
+    vm: &mut Vm<'_, impl Host>,
+    list: Ds<List>,
+    index: usize,
+    removed: usize,
+    inserted: &[Item],
+) -> Result<Value> {
+    list.grow(vm, inserted.len())?;
+    spend_items(vm, list.get(vm).len() - index)?;
+    list.rewrite(vm, |list| list.0.splice(index, removed, inserted))
+}
+
+fn mark(vm: &mut Vm<'_, impl Host>, args: &[Value], nested: Nested) -> Result<Value> {
+    at(vm, args, 0, |vm, list, index| {
+        Ok(list.edit(vm).0.get_mut(index).map_or(Value::UNDEFINED, |item| {
+            item.nested = Some(nested);
+            item.value
+        }))
+    })
+}
+
+fn is_marked(vm: &mut Vm<'_, impl Host>, args: &[Value], nested: Nested) -> Result<Value> {
+    let list = Ds::<List>::find(vm, args[0])?.get(vm);
+    Ok(position(vm, args[1])?
+        .and_then(|index| list.0.get(index))
+        .is_some_and(|item| item.nested == Some(nested))
+        .into())
+}

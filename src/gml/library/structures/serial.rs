@@ -1,0 +1,142 @@
+//! The hexadecimal strings of `ds_*_write` and `ds_*_read`, in GameMaker's own layout.
+
+use super::{Ds, Structure};
+use crate::base::{Limit, Limits};
+use crate::gml::library::arguments::{reserve_bytes, string};
+use crate::gml::library::records::remark;
+use crate::gml::{Fault, Heap, Host, Result, Value, ValueKind, Vm};
+
+const REAL: u32 = 0;
+const STRING: u32 = 1;
+const ARRAY: u32 = 2;
+const POINTER: u32 = 3;
+const UNDEFINED: u32 = 5;
+const INT32: u32 = 7;
+const INT64: u32 = 10;
+const BOOL: u32 = 13;
+const REFERENCE: u32 = 15;
+const MOST_NESTED_ARRAYS: usize = 128;
+
+pub struct Writer<'a> {
+    heap: &'a Heap,
+    limits: &'a Limits,
+    bytes: Vec<u8>,
+    depth: usize,
+}
+
+impl Writer<'_> {
+    pub fn count(&mut self, count: usize) -> &mut Self {
+        self.tagged(count as u32, &[])
+    }
+
+    fn tagged(&mut self, tag: u32, bytes: &[u8]) -> &mut Self {
+        self.bytes.extend(tag.to_le_bytes().iter().chain(bytes));
+        self
+    }
+
+    /// None if they are too long or too deep.
+    pub fn values(&mut self, mut values: impl Iterator<Item = Value>) -> Option<()> {
+        values.try_for_each(|value| self.value(value))
+    }
+
+    fn value(&mut self, value: Value) -> Option<()> {
+        let heap = self.heap;
+        match (heap.kind(value), heap.number(value)) {
+            (ValueKind::Int(int), _) => self.tagged(INT64, &int.to_le_bytes()),
+            (ValueKind::Bool(flag), _) => self.tagged(BOOL, &f64::from(flag).to_le_bytes()),
+            (_, Some(real)) => self.tagged(REAL, &real.to_le_bytes()),
+            (ValueKind::Text(id), _) => {
+                let text = heap.text(id).as_str();
+                self.tagged(STRING, &[]).tagged(text.len() as u32, text.as_bytes())
+            }
+            (ValueKind::Array(id), _) => {
+                self.depth = Some(self.depth + 1).filter(|&depth| depth <= MOST_NESTED_ARRAYS)?;
+                self.tagged(ARRAY, &[]).count(heap.array(id).len()).values(heap.array(id).iter())?;
+                self.depth -= 1;
+                &mut *self
+            }
+            _ => self.tagged(UNDEFINED, &[]),
+        };
+        self.limits.check(Limit::StringBytes, self.bytes.len() * 2).ok()
+    }
+}
+
+/// Its methods give None where the bytes end early or make no sense.
+pub struct Reader<'a> {
+    pub heap: &'a mut Heap,
+    bytes: &'a [u8],
+    /// Before 2.3 every array was written with two dimensions.
+    has_rows: bool,
+    depth: usize,
+}
+
+impl Reader<'_> {
+    fn take<const N: usize>(&mut self) -> Option<[u8; N]> {
+        self.bytes.split_off(..N)?.try_into().ok()
+    }
+
+    pub fn count(&mut self) -> Option<usize> {
+        self.take().map(|bytes| u32::from_le_bytes(bytes) as usize)
+    }
+
+    pub fn values(&mut self, count: usize) -> Option<Vec<Value>> {
+        (0..count).map(|_| self.value()).collect()
+    }
+
+    pub fn counted_values(&mut self) -> Option<Vec<Value>> {
+        self.count().and_then(|count| self.values(count))
+    }
+
+    pub fn value(&mut self) -> Option<Value> {
+        Some(match self.count()? as u32 {
+            REAL => f64::from_le_bytes(self.take()?).into(),
+            BOOL => (f64::from_le_bytes(self.take()?) != 0.0).into(),
+            INT32 => i32::from_le_bytes(self.take()?).into(),
+            REFERENCE => (i64::from_le_bytes(self.take()?) as i32).into(),
+            INT64 | POINTER => self.take().map(|bytes| self.heap.new_int(i64::from_le_bytes(bytes)))?,
+            UNDEFINED => Value::UNDEFINED,
+            STRING => {
+                let length = self.count()?;
+                self.heap.new_text(String::from_utf8_lossy(self.bytes.split_off(..length)?))
+            }
+            ARRAY if self.has_rows => match (0..self.count()?).map(|_| self.array()).collect::<Option<Vec<_>>>()?[..] {
+                [only] => only,
+                ref rows => self.heap.new_array(rows.to_vec()).into(),
+            },
+            ARRAY => self.array()?,
+            _ => return None,
+        })
+    }
+
+    fn array(&mut self) -> Option<Value> {
+        self.depth = Some(self.depth + 1).filter(|&depth| depth <= MOST_NESTED_ARRAYS)?;
+        let items = self.counted_values()?;
+        self.depth -= 1;
+        Some(self.heap.new_array(items).into())
+    }
+}
+
+pub fn write<T: Structure>(vm: &mut Vm<'_, impl Host>, args: &[Value]) -> Result<Value> {
+    let structure = Ds::<T>::survey(vm, args[0])?.get(vm);
+    let mut writer = Writer { heap: vm.heap, limits: vm.limits, bytes: T::FORMAT.to_le_bytes().into(), depth: 0 };
+    let (written, bytes) = (structure.write(&mut writer), writer.bytes);
+    vm.limits.check(Limit::StringBytes, bytes.len() * 2)?;
+    vm.spend(bytes.len() / 4)?;
+    written.ok_or_else(|| Fault::error("it holds an array that holds itself, or arrays nested too deeply"))?;
+    vm.new_text(hex::encode_upper(bytes))
+}
+
+/// A string that is not of this structure leaves it as it was.
+pub fn read<T: Structure>(vm: &mut Vm<'_, impl Host>, args: &[Value]) -> Result<Value> {
+    let bytes = hex::decode(string(vm, args[1])?.trim()).unwrap_or_default();
+    reserve_bytes(vm, bytes.len() * 8)?;
+    let ds = Ds::<T>::find(vm, args[0])?;
+    let mut reader = Reader { heap: vm.heap, bytes: &bytes, has_rows: false, depth: 0 };
+    let age = reader.count().and_then(|format| T::FORMAT.checked_sub(format as u32)).filter(|&age| age <= 1);
+    reader.has_rows = age == Some(1);
+    match age.and_then(|_| T::read(&mut reader)) {
+        Some(structure) => ds.replace(vm, structure).map(|_| Value::TRUE),
+        None => remark(vm, || format!("the string is not from {}_write, so nothing changes", T::KIND.name()))
+            .map(|()| Value::FALSE),
+    }
+}

@@ -1,0 +1,163 @@
+//! Asking what a value is, and converting it.
+
+use ecow::EcoString;
+
+use super::arguments::spend_items;
+use crate::gml::{Builtins, Heap, Host, Result, Role, Value, ValueKind as Kind, Vm};
+use crate::profile::Dialect;
+use crate::trace::Owner;
+
+const INVALID_ADDRESS: u32 = u32::MAX;
+/// Made-up addresses of containers start here, clear of the small numbers that scripts turn into pointers.
+const FIRST_ADDRESS: u32 = 1 << 30;
+
+pub fn declare<H: Host>(builtins: &mut Builtins<H>) {
+    macro_rules! predicates {
+        ($($name:literal $kinds:pat,)*) => {$(
+            builtins.function($name, 1..=1, |vm, args| Ok(matches!(vm.heap.kind(args[0]), $kinds).into()));
+        )*};
+    }
+    builtins.topic("Types");
+    predicates! {
+        "is_undefined" Kind::Undefined,
+        "is_bool" Kind::Bool(_),
+        "is_real" Kind::Real(_) | Kind::Function(_) | Kind::Native(_),
+        "is_int64" Kind::Int(_),
+        "is_numeric" Kind::Real(_) | Kind::Int(_) | Kind::Bool(_) | Kind::Function(_) | Kind::Native(_),
+        "is_string" Kind::Text(_),
+        "is_array" Kind::Array(_),
+        "is_method" Kind::Method(_),
+        "is_ptr" Kind::Pointer(_),
+    }
+    builtins.stub("is_int32 is_handle is_vec3 is_vec4 is_matrix", false);
+    builtins.function("is_struct", 1..=1, |vm, args| Ok(is_struct(vm.heap, args[0]).into()));
+    builtins.function("is_callable", 1..=1, |vm, args| Ok(vm.function_of(args[0]).is_some().into()));
+    builtins.function("is_infinity", 1..=1, |_, args| Ok(args[0].as_real().is_some_and(f64::is_infinite).into()));
+    builtins.function("is_nan", 1..=1, |vm, args| {
+        let is_number =
+            matches!(vm.heap.kind(args[0]), Kind::Pointer(_)) || vm.real(args[0]).is_ok_and(|n| !n.is_nan());
+        Ok((!is_number).into())
+    });
+    builtins.function("typeof", 1..=1, |vm, args| vm.new_text(type_name(vm.heap.kind(args[0]))));
+    builtins.function("real", 1..=1, |vm, args| real(vm, args[0]).map(Value::from));
+    builtins.function("int64", 1..=1, int64);
+    builtins.function("bool", 1..=1, |vm, args| match args[0].as_text() {
+        Some(id) if vm.heap.text(id).characters() == 0 => Err(vm.expected("true or false", args[0])),
+        _ => vm.truth(args[0]).map(Value::from),
+    });
+    builtins.function("ptr", 1..=1, |vm, args| address(vm, args[0]).map(Value::pointer));
+    builtins.constant("pointer_null", Value::pointer(0));
+    builtins.constant("pointer_invalid", Value::pointer(INVALID_ADDRESS));
+}
+
+fn is_struct(heap: &Heap, value: Value) -> bool {
+    let is_plain = |id| !matches!(heap.role(id), Role::Instance(_) | Role::Removed);
+    value.as_method().is_some() || value.as_struct().is_some_and(is_plain)
+}
+
+fn type_name(kind: Kind) -> &'static str {
+    match kind {
+        Kind::Real(_) | Kind::Function(_) | Kind::Native(_) => "number",
+        Kind::Int(_) => "int64",
+        Kind::Bool(_) => "bool",
+        Kind::Undefined => "undefined",
+        Kind::Pointer(_) => "ptr",
+        Kind::Text(_) => "string",
+        Kind::Array(_) => "array",
+        Kind::Struct(_) => "struct",
+        Kind::Method(_) => "method",
+    }
+}
+
+/// The number that a text starts with, and the bytes it takes up.
+pub fn leading_number(text: &str) -> Option<(f64, usize)> {
+    let bytes = text.as_bytes();
+    let skip_sign = |at: usize| at + usize::from(matches!(bytes.get(at), Some(b'+' | b'-')));
+    let skip_digits = |at: usize| at + bytes[at..].iter().take_while(|byte| byte.is_ascii_digit()).count();
+    let mut end = skip_digits(skip_sign(0));
+    if bytes.get(end) == Some(&b'.') {
+        end = skip_digits(end + 1);
+    }
+    if matches!(bytes.get(end), Some(b'e' | b'E')) && bytes.get(skip_sign(end + 1)).is_some_and(u8::is_ascii_digit) {
+        end = skip_digits(skip_sign(end + 1));
+    }
+    Some((text[..end].parse().ok()?, end))
+}
+
+fn spelled_number(text: &str) -> Option<f64> {
+    let text = text.trim();
+    match text.strip_prefix("0x") {
+        Some(digits) => u64::from_str_radix(digits, 16).ok().map(|bits| bits as f64),
+        None => leading_number(text).map(|(number, _)| number),
+    }
+}
+
+fn real(vm: &mut Vm<'_, impl Host>, value: Value) -> Result<f64> {
+    spend_comparing(vm, value, 0)?;
+    let is_old = matches!(vm.library.dialect, Dialect::Studio1 | Dialect::Studio2);
+    let number = match vm.heap.kind(value) {
+        // Older versions read a string that is no number as 0, and their games count on that.
+        Kind::Text(id) => spelled_number(vm.heap.text(id).as_str()).or(is_old.then_some(0.0)),
+        Kind::Struct(_) | Kind::Method(_) => vm.heap.number(value).or(Some(f64::NAN)),
+        _ => vm.heap.number(value),
+    };
+    number.ok_or_else(|| vm.expected("a number, or a string that spells one", value))
+}
+
+fn int64(vm: &mut Vm<'_, impl Host>, args: &[Value]) -> Result<Value> {
+    let exact = match vm.heap.kind(args[0]) {
+        Kind::Int(int) => Some(int),
+        Kind::Pointer(INVALID_ADDRESS) => Some(-1),
+        Kind::Pointer(address) => Some(address.into()),
+        Kind::Text(id) => match vm.heap.text(id).as_str().trim() {
+            text if text.starts_with("0x") => u64::from_str_radix(&text[2..], 16).ok().map(|bits| bits as i64),
+            text => text.parse().ok(),
+        },
+        _ => None,
+    };
+    let int = exact.map_or_else(|| real(vm, args[0]).map(|real| real as i64), Ok)?;
+    Ok(vm.heap.new_int(int))
+}
+
+fn address(vm: &mut Vm<'_, impl Host>, value: Value) -> Result<u32> {
+    Ok(match vm.heap.kind(value) {
+        Kind::Array(id) => FIRST_ADDRESS.wrapping_add(vm.heap.array_handle(id).number),
+        Kind::Struct(id) => match vm.heap.owner(id) {
+            Owner::Heap(handle) => FIRST_ADDRESS.wrapping_add(handle.number),
+            _ => vm.int(value)? as u32,
+        },
+        Kind::Method(id) => return address(vm, vm.heap.method(id).function),
+        Kind::Text(id) => {
+            let digits = vm.heap.text(id).as_str().split(|digit: char| !digit.is_ascii_hexdigit()).next();
+            digits.and_then(|digits| u64::from_str_radix(digits, 16).ok()).unwrap_or(0) as u32
+        }
+        _ => vm.int(value)? as u32,
+    })
+}
+
+/// Counts comparing a value with so many items, or reading it once, towards the step limit.
+#[inline]
+pub fn spend_comparing(vm: &mut Vm<'_, impl Host>, value: Value, items: usize) -> Result<()> {
+    let bytes = value.as_text().map_or(0, |id| vm.heap.text(id).as_str().len());
+    spend_items(vm, items.saturating_add(items.max(1).saturating_mul(bytes / 256)))
+}
+
+/// A value as the key of a map or a set: strings by their text, numbers by their value, the rest by identity.
+#[derive(Clone, PartialEq, Eq, Hash)]
+pub enum Identity {
+    Text(EcoString),
+    Whole(i64),
+    Other(Value),
+}
+
+impl Identity {
+    #[inline]
+    pub fn of(heap: &Heap, value: Value) -> Self {
+        match (heap.kind(value), heap.number(value)) {
+            (Kind::Text(id), _) => Identity::Text(heap.text(id).shared()),
+            (Kind::Int(int), _) => Identity::Whole(int),
+            (_, Some(real)) if real as i64 as f64 == real => Identity::Whole(real as i64),
+            _ => Identity::Other(value),
+        }
+    }
+}

@@ -1,0 +1,188 @@
+//! The variables of structs, instances and `global`, by name.
+
+use std::sync::Arc;
+
+use ecow::EcoString;
+use indexmap::IndexSet;
+use rustc_hash::{FxBuildHasher, FxHashMap};
+
+use super::arguments::{amount, call_back, optional, spend_items, string};
+use super::records;
+use crate::base::Footprint;
+use crate::gml::{Builtins, Heap, Host, Marker, Method, Result, Role, StructId, Value, ValueKind, Vm};
+use crate::trace::{Datum, Owner, Place};
+
+const CLONE_DEPTH: usize = 128;
+const FIRST_HASH: usize = 100_000;
+
+#[derive(Clone, Default)]
+pub struct Reflection {
+    /// The names that `variable_get_hash` has numbered.
+    hashed: Arc<IndexSet<EcoString, FxBuildHasher>>,
+    hashed_bytes: usize,
+    /// The end of every static chain, made when `static_get` first reaches it.
+    pub root: Option<StructId>,
+}
+
+impl Reflection {
+    pub fn mark(&self, marker: &mut Marker<'_>) {
+        self.root.into_iter().for_each(|root| marker.mark(root));
+    }
+}
+
+impl Footprint for Reflection {
+    fn bytes_beyond(&self, older: Option<&Self>) -> usize {
+        if older.is_some_and(|older| Arc::ptr_eq(&older.hashed, &self.hashed)) { 0 } else { self.hashed_bytes }
+    }
+}
+
+pub fn declare<H: Host>(builtins: &mut Builtins<H>) {
+    builtins.topic("Structs and variables");
+    builtins.function("struct_get variable_struct_get variable_instance_get", 2..=2, |vm, args| by_name(vm, args, get));
+    builtins.function("struct_set variable_struct_set variable_instance_set", 3..=3, |vm, args| by_name(vm, args, set));
+    builtins.function("struct_exists variable_struct_exists variable_instance_exists", 2..=2, |vm, args| {
+        by_name(vm, args, exists)
+    });
+    builtins.function("struct_remove variable_struct_remove", 2..=2, |vm, args| by_name(vm, args, remove));
+    builtins.function("variable_global_get", 1..=1, |vm, args| by_name(vm, &[Heap::GLOBAL.into(), args[0]], get));
+    builtins
+        .function("variable_global_set", 2..=2, |vm, args| by_name(vm, &[Heap::GLOBAL.into(), args[0], args[1]], set));
+    builtins.function("variable_global_exists", 1..=1, |vm, args| by_name(vm, &[Heap::GLOBAL.into(), args[0]], exists));
+    builtins.function("variable_get_hash", 1..=1, hash);
+    builtins.function("struct_get_from_hash", 2..=2, |vm, args| by_hash(vm, args, get));
+    builtins.function("struct_set_from_hash", 3..=3, |vm, args| by_hash(vm, args, set));
+    builtins.function("struct_exists_from_hash", 2..=2, |vm, args| by_hash(vm, args, exists));
+    builtins.function("struct_remove_from_hash", 2..=2, |vm, args| by_hash(vm, args, remove));
+    builtins.function("struct_get_names variable_struct_get_names variable_instance_get_names", 1..=1, |vm, args| {
+        let fields = holder(vm, args[0])?.map_or(Ok(Vec::new()), |id| named_fields(vm, id))?;
+        let names: Vec<Value> = fields.into_iter().map(|(name, _)| vm.heap.new_text(name)).collect();
+        vm.new_array(names)
+    });
+    builtins.function(
+        "struct_names_count variable_struct_names_count variable_instance_names_count",
+        1..=1,
+        |vm, args| Ok(holder(vm, args[0])?.map_or((-1).into(), |id| vm.heap.fields(id).len().into())),
+    );
+    builtins.function("struct_foreach", 2..=2, |vm, args| {
+        for (name, value) in holder(vm, args[0])?.map_or(Ok(Vec::new()), |id| named_fields(vm, id))? {
+            let name = vm.heap.new_text(name);
+            call_back(vm, args[1], &[name, value])?;
+        }
+        Ok(Value::UNDEFINED)
+    });
+    builtins.function("variable_clone", 1..=2, |vm, args| {
+        let depth = optional(args, 1).map_or(Ok(CLONE_DEPTH), |depth| amount(vm, depth))?;
+        clone(vm, args[0], depth.min(CLONE_DEPTH), &mut FxHashMap::default())
+    });
+}
+
+/// None for an instance that does not exist, which these functions put up with.
+fn holder(vm: &mut Vm<'_, impl Host>, value: Value) -> Result<Option<StructId>> {
+    match vm.holder(value) {
+        None if vm.heap.number(value).is_none() => Err(vm.expected("a struct or an instance", value)),
+        found => Ok(found),
+    }
+}
+
+/// A struct's own fields, safe from the collector while script code runs.
+pub fn named_fields(vm: &mut Vm<'_, impl Host>, id: StructId) -> Result<Vec<(EcoString, Value)>> {
+    if let Owner::Heap(handle) = vm.heap.owner(id) {
+        records::read_whole(vm, |_| handle)?;
+    }
+    let fields = vm.heap.fields(id).to_vec();
+    let bytes = fields.iter().map(|&(key, _)| vm.heap.key_name(key).len() + 128).sum();
+    vm.spend_bytes(bytes)?;
+    Ok(fields.into_iter().map(|(key, value)| (vm.heap.key_name(key).into(), vm.keep(value))).collect())
+}
+
+/// Something done to one variable, with the arguments after its name.
+type Access<H> = fn(&mut Vm<'_, H>, Option<StructId>, &str, &[Value]) -> Result<Value>;
+
+#[inline]
+fn by_name<H: Host>(vm: &mut Vm<'_, H>, args: &[Value], access: Access<H>) -> Result<Value> {
+    let (name, id) = (string(vm, args[1])?, holder(vm, args[0])?);
+    access(vm, id, &name, &args[2..])
+}
+
+fn by_hash<H: Host>(vm: &mut Vm<'_, H>, args: &[Value], access: Access<H>) -> Result<Value> {
+    let name = vm.library.reflection.hashed.get_index(amount(vm, args[1])?.wrapping_sub(FIRST_HASH)).cloned();
+    let name = name.ok_or_else(|| vm.expected("a number from variable_get_hash", args[1]))?;
+    vm.spend_bytes(name.len())?;
+    holder(vm, args[0]).and_then(|id| access(vm, id, &name, &args[2..]))
+}
+
+fn hash(vm: &mut Vm<'_, impl Host>, args: &[Value]) -> Result<Value> {
+    let (name, reflection) = (string(vm, args[0])?, &mut vm.library.reflection);
+    let index = reflection.hashed.get_index_of(&name).unwrap_or_else(|| {
+        let bytes = name.len() + 2 * size_of::<EcoString>();
+        reflection.hashed_bytes += bytes;
+        vm.heap.charge(bytes);
+        Arc::make_mut(&mut reflection.hashed).insert_full(name).0
+    });
+    Ok((FIRST_HASH + index).into())
+}
+
+fn get(vm: &mut Vm<'_, impl Host>, id: Option<StructId>, name: &str, _: &[Value]) -> Result<Value> {
+    Ok(id.map_or(Ok(None), |id| vm.get_named(id, name))?.unwrap_or_default())
+}
+
+fn exists(vm: &mut Vm<'_, impl Host>, id: Option<StructId>, name: &str, _: &[Value]) -> Result<Value> {
+    Ok(id.map_or(Ok(None), |id| vm.get_named(id, name))?.is_some().into())
+}
+
+fn set(vm: &mut Vm<'_, impl Host>, id: Option<StructId>, name: &str, value: &[Value]) -> Result<Value> {
+    id.map_or(Ok(()), |id| vm.set_named(id, name, value[0])).map(|()| Value::UNDEFINED)
+}
+
+fn remove(vm: &mut Vm<'_, impl Host>, id: Option<StructId>, name: &str, _: &[Value]) -> Result<Value> {
+    if let Some((id, key)) = id.zip(vm.heap.find_key(name))
+        && let Some(old) = vm.heap.remove_field(id, key)
+    {
+        spend_items(vm, vm.heap.fields(id).len())?;
+        if vm.is_traced() || ustr::existing_ustr(name).is_some_and(|name| vm.recorder_for(name).is_some()) {
+            vm.trace_write(Place { owner: vm.heap.owner(id), slot: vm.heap.slot(key) }, vm.datum(old), Datum::Unset)?;
+        }
+    }
+    Ok(Value::UNDEFINED)
+}
+
+/// Whatever is reached twice is cloned once, so that the clone has the shape of the original.
+fn clone(
+    vm: &mut Vm<'_, impl Host>,
+    value: Value,
+    depth: usize,
+    clones: &mut FxHashMap<Value, Value>,
+) -> Result<Value> {
+    if let Some(&done) = clones.get(&value) {
+        return Ok(done);
+    }
+    let inner = |vm: &mut Vm<'_, _>, clones: &mut _, part: Value| match depth.checked_sub(1) {
+        None if part.as_method().is_none() => vm.spend(1).map(|()| part),
+        deeper => vm.spend(1).and_then(|()| clone(vm, part, deeper.unwrap_or(0), clones)),
+    };
+    match vm.heap.kind(value) {
+        ValueKind::Array(original) => {
+            let copy = vm.heap.new_array(Vec::new());
+            clones.insert(value, copy.into());
+            for item in vm.heap.array(original).to_vec() {
+                inner(vm, clones, item).and_then(|item| super::arrays::push(vm, copy, item))?;
+            }
+            Ok(copy.into())
+        }
+        ValueKind::Struct(original) if vm.heap.role(original) == Role::Plain => {
+            let copy = vm.heap.new_struct();
+            vm.heap.set_static_parent(copy, vm.heap.static_parent(original));
+            clones.insert(value, copy.into());
+            for (key, field) in vm.heap.fields(original).to_vec() {
+                inner(vm, clones, field).and_then(|field| vm.set_field(copy, key, field))?;
+            }
+            Ok(copy.into())
+        }
+        ValueKind::Method(id) => {
+            let method = vm.heap.method(id);
+            let this = method.this.and_then(|this| clones.get(&this.into())?.as_struct());
+            Ok(if this.is_some() { vm.heap.new_method(Method { this, ..method }).into() } else { value })
+        }
+        _ => Ok(value),
+    }
+}
