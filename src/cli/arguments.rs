@@ -79,6 +79,7 @@ impl OptionArgs {
     pub fn options(&self) -> Options {
         Options {
             runtime: self.runtime,
+            borrowed: None,
             seed: self.seed,
             room: self.room.clone(),
             entry: self.entry.clone(),

@@ -1,11 +1,14 @@
 //! Arguments and printing.
 
 mod arguments;
+mod check;
+mod diff;
 mod lessons;
 mod output;
 mod run;
 mod test;
 mod trace;
+mod why;
 
 use std::io::{self, BufWriter, IsTerminal, Write};
 use std::path::PathBuf;
@@ -14,6 +17,7 @@ use std::process::ExitCode;
 use clap::{Parser, Subcommand};
 
 use crate::base::Diagnostic;
+use crate::explain::Unanswered;
 use crate::playback::Stop;
 use arguments::{GameArgs, OptionArgs, ReportFormat};
 
@@ -56,6 +60,12 @@ enum Command {
     Run(run::Args),
     /// Print everything that happened, frame by frame
     Trace(trace::Args),
+    /// Explain a value, or why an event or a line ran or did not
+    Why(why::Args),
+    /// Find order bugs
+    Check(check::Args),
+    /// Show where two runtimes first part, and which rule did it
+    Diff(diff::Args),
     /// Check scenes against their `expect`, and scripts against their `.out`
     Test(test::Args),
     /// List the built-in lessons
@@ -87,6 +97,15 @@ enum Failure {
     Stopped(#[from] Stop),
 }
 
+impl From<Unanswered> for Failure {
+    fn from(unanswered: Unanswered) -> Self {
+        match unanswered {
+            Unanswered::Stopped(stop) => stop.into(),
+            Unanswered::Refused(refusal) => refusal.into(),
+        }
+    }
+}
+
 type Result<T> = std::result::Result<T, Failure>;
 
 /// Runs the `tickscope` command with the process's arguments.
@@ -98,6 +117,9 @@ pub fn run_command_line() -> ExitCode {
         None => open_window(window),
         Some(Command::Run(args)) => run::run(args, &mut out),
         Some(Command::Trace(args)) => trace::run(args, &mut out),
+        Some(Command::Why(args)) => why::run(args, &mut out),
+        Some(Command::Check(args)) => check::run(args, &mut out),
+        Some(Command::Diff(args)) => diff::run(args, &mut out),
         Some(Command::Test(args)) => test::run(args, &mut out),
         Some(Command::Lessons) => lessons::run(&mut out),
     };

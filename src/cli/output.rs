@@ -8,8 +8,8 @@ use std::thread::{self, JoinHandle};
 use std::time::Duration;
 
 use crate::base::Diagnostic;
-use crate::playback::{Control, Player};
-use crate::trace::counted;
+use crate::playback::{Control, Player, Timeline};
+use crate::trace::{Legend, RuntimeError, counted};
 
 const SHOWN_MESSAGES: usize = 10;
 const PROGRESS_INTERVAL: Duration = Duration::from_millis(500);
@@ -31,8 +31,15 @@ pub fn tell_some<'a>(messages: impl IntoIterator<Item = &'a Diagnostic>) {
 /// Reports a run's errors after what it has printed, and returns whether it had any.
 pub fn tell_errors(player: &Player, out: &mut dyn Write) -> io::Result<bool> {
     out.flush()?;
-    let (legend, frame) = (player.machine().legend(), player.frames_run().saturating_sub(1));
-    let errors = player.errors();
+    Ok(tell_each(player.errors(), player.machine().legend(), player.frames_run().saturating_sub(1)))
+}
+
+/// The same for a timeline, as far as it has been played.
+pub fn tell_run_errors(timeline: &Timeline) -> bool {
+    timeline.end().is_some_and(|end| tell_each(&end.outcome.errors, timeline.legend(), end.frame))
+}
+
+fn tell_each(errors: &[RuntimeError], legend: &Legend, frame: u32) -> bool {
     // The last one is the one that ended the run.
     let hidden = errors.len().saturating_sub(SHOWN_MESSAGES);
     for (index, error) in errors.iter().enumerate() {
@@ -43,7 +50,7 @@ pub fn tell_errors(player: &Player, out: &mut dyn Write) -> io::Result<bool> {
             tell(&error.report(legend, frame));
         }
     }
-    Ok(!errors.is_empty())
+    !errors.is_empty()
 }
 
 /// Shows a count on a terminal once the work has taken a while, until it is dropped.

@@ -36,6 +36,9 @@ pub fn run(args: Args, out: &mut dyn Write) -> Result<Verdict> {
     }
     written?;
     let failed = output::tell_errors(&player, out)?;
+    if failed && let Some(cause) = super::check::cause_of_failure(&subject, &player) {
+        output::tell(&format_args!("cause ({}): {}\n  Fix: {}", cause.kind.name(), cause.message, cause.fix.advice));
+    }
     for expression in &args.print {
         match player.machine().evaluate(expression, None) {
             Ok((_, text)) => print_log_line(out, &text)?,

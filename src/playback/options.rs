@@ -4,13 +4,15 @@ use std::path::PathBuf;
 
 use super::Budget;
 use crate::base::{Diagnostic, Limits, did_you_mean};
-use crate::profile::Runtime;
+use crate::profile::{Rule, Runtime};
 use crate::project::KeyPress;
 
 /// What is `None` is left to the recording, the scene or the project.
 #[derive(Clone, Debug)]
 pub struct Options {
     pub runtime: Option<Runtime>,
+    /// One rule to take from another runtime, for finding which rule makes a difference.
+    pub borrowed: Option<(Rule, Runtime)>,
     pub seed: Option<u32>,
     pub room: Option<String>,
     /// The GDScript function to call in place of `_ready`.
@@ -35,6 +37,7 @@ impl Default for Options {
     fn default() -> Self {
         Self {
             runtime: None,
+            borrowed: None,
             seed: None,
             room: None,
             entry: None,

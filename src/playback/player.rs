@@ -11,12 +11,13 @@ pub struct Player {
     frames_run: u32,
     ending: Ending,
     errors: Vec<RuntimeError>,
+    work: u64,
 }
 
 impl Player {
     /// `machine` stands before frame 0.
     pub fn new(machine: Box<dyn Machine>, inputs: Inputs) -> Self {
-        Self { machine, inputs, frames_run: 0, ending: Ending::Frame, errors: Vec::new() }
+        Self { machine, inputs, frames_run: 0, ending: Ending::Frame, errors: Vec::new(), work: 0 }
     }
 
     pub fn machine(&self) -> &dyn Machine {
@@ -33,6 +34,11 @@ impl Player {
         self.ending == Ending::Frame && self.frames_run < u32::MAX
     }
 
+    /// The sum of every frame's `Outcome::work`.
+    pub fn work(&self) -> u64 {
+        self.work
+    }
+
     pub fn errors(&self) -> &[RuntimeError] {
         &self.errors
     }
@@ -43,7 +49,7 @@ impl Player {
             return;
         }
         let (input, mut cancel) = (self.inputs.at(self.frames_run), AtomicBool::new(false));
-        let Outcome { ending, errors, .. } = self.machine.advance(Turn {
+        let Outcome { ending, errors, work } = self.machine.advance(Turn {
             input: &input,
             tracer: tracer.map(|tracer| tracer as &mut dyn Tracer),
             log: &mut |line| {
@@ -54,6 +60,7 @@ impl Player {
             cancel: &cancel,
         });
         self.frames_run += 1;
+        self.work += work;
         self.ending = if *cancel.get_mut() { Ending::Cancelled } else { ending };
         self.errors.extend(errors);
     }

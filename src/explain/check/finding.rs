@@ -1,7 +1,7 @@
 //! An order bug, and its fix.
 
 use crate::base::{Name, Position};
-use crate::explain::{Link, Moment};
+use crate::explain::Link;
 use crate::trace::{Event, InstanceId, Reorder};
 
 /// In the order that findings are ranked.
@@ -43,14 +43,6 @@ pub struct Finding {
     pub fatal: bool,
     /// The other order, in which the frame of `link` ends differently.
     pub reorder: Option<Reorder>,
-}
-
-impl Finding {
-    pub fn new(kind: FindingKind, moment: Moment, at: Position, message: String, advice: impl Into<String>) -> Self {
-        let link = Link { moment, place: None, at: Some(at), instance: None };
-        let fix = Fix { advice: advice.into(), edits: Vec::new() };
-        Self { kind, link, at, message, fix, frames: 1, fatal: false, reorder: None }
-    }
 }
 
 #[derive(Clone, Debug, PartialEq)]

@@ -16,7 +16,7 @@ use crate::profile::{Dialect, Runtime};
 use crate::trace::{Event, ObjectId};
 
 /// Each list of assets is in resource order: an asset's position is its index in GML.
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub struct Project {
     pub name: String,
     pub dialect: Dialect,

@@ -1,0 +1,27 @@
+//! `tickscope diff`: where two runtimes first part.
+
+use std::io::Write;
+
+use super::{GameArgs, Result, Verdict, arguments, output};
+use crate::explain::diff;
+use crate::profile::Runtime;
+
+#[derive(clap::Args)]
+pub struct Args {
+    #[command(flatten)]
+    game: GameArgs,
+    /// The runtime to compare with: studio1, modern or html5
+    #[arg(long, value_name = "RUNTIME", value_parser = arguments::runtime)]
+    against: Runtime,
+}
+
+pub fn run(args: Args, out: &mut dyn Write) -> Result<Verdict> {
+    let subject = args.game.open()?;
+    let mut timeline = arguments::timeline(&subject)?;
+    let progress = output::Progress::of("comparing frame", timeline.control());
+    let comparison = diff(&mut timeline, &subject, args.against, args.game.frames(&subject))?;
+    drop(progress);
+    let failed = output::tell_run_errors(&timeline);
+    write!(out, "{}", comparison.explanation)?;
+    Ok(Verdict::faulty_if(failed || comparison.parting.is_some()))
+}

@@ -1,0 +1,44 @@
+//! `tickscope why`: the causes of a value, an event, a line or an error.
+
+use std::io::Write;
+
+use super::{GameArgs, Result, Verdict, arguments, output};
+use crate::explain::{parse_question, why};
+
+#[derive(clap::Args)]
+pub struct Args {
+    #[command(flatten)]
+    game: GameArgs,
+    /// A value (a3.n, 100002.n, obj_A.n, global.v, a3.items[2], log:1), an event (a3:step),
+    /// a line (obj_A.step:3 or FILE:LINE), a record of the trace (record:SEQ), or `error`
+    question: String,
+    /// The frame to ask about [default: the last one run]
+    #[arg(long, value_name = "F")]
+    frame: Option<u32>,
+}
+
+pub fn run(args: Args, out: &mut dyn Write) -> Result<Verdict> {
+    let subject = args.game.open()?;
+    let mut timeline = arguments::timeline(&subject)?;
+    let progress = output::Progress::of("frame", timeline.control());
+    let asked = args.frame.unwrap_or_else(|| args.game.frames(&subject));
+    let frame = timeline.run_to(asked)?;
+    let failed = output::tell_run_errors(&timeline);
+    if args.frame.is_some_and(|asked| asked > frame) {
+        output::tell(&format_args!("the run ended in frame {frame}, so the answer is for that frame"));
+    }
+    let question = parse_question(&mut timeline, &args.question, frame)?;
+    let explanation = why(&mut timeline, &subject, &question)?;
+    drop(progress);
+    write!(out, "{explanation}")?;
+    if let Some(link) = explanation.steps.iter().find(|step| step.cut).and_then(|step| step.link.as_ref())
+        && let Some(seq) = link.moment.seq
+    {
+        writeln!(
+            out,
+            "[…] marks where the chain goes on. For the first, ask: record:{} --frame {}",
+            seq.0, link.moment.frame
+        )?;
+    }
+    Ok(Verdict::faulty_if(failed))
+}
