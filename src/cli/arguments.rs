@@ -6,10 +6,11 @@ use clap::{Arg, ArgMatches, Args, Command, FromArgMatches, ValueEnum};
 
 use super::output;
 use crate::base::{Diagnostic, Limit, Limits};
-use crate::playback::{Click, Options, Origin, Player, Subject, Timeline, parse_runtime};
+use crate::engine::Report;
+use crate::playback::{Click, Options, Origin, Player, Subject, Timeline, parse_runtime, report_of};
 use crate::profile::Runtime;
 use crate::project::KeyPress;
-use crate::trace::{Key, Machine};
+use crate::trace::{Key, Machine, counted};
 
 pub const PATH_HELP: &str = "A scene (.json), a script (.gd), a project (.yyp, .project.gmx) or its folder, \
     a recording (.tickscope), or lesson:ID";
@@ -100,7 +101,19 @@ impl OptionArgs {
 /// Compiles, and tells the user what is wrong with the code or not modelled.
 fn machine(subject: &Subject) -> Result<Box<dyn Machine>, Diagnostic> {
     let machine = subject.machine()?;
-    output::tell_some(subject.warnings());
+    let nothing = Report::default();
+    let Report { compile_errors, warnings, stubbed, .. } = report_of(&*machine).unwrap_or(&nothing);
+    output::tell_some(subject.warnings().iter().chain(compile_errors).chain(warnings));
+    if let Some(((commonest, _), others)) = stubbed.split_first() {
+        let others = if others.is_empty() {
+            "is".to_owned()
+        } else {
+            format!("and {} are", counted(others.len(), "more function"))
+        };
+        output::tell(&format_args!(
+            "note: `{commonest}` {others} not modelled, and will do nothing; see `tickscope inspect`"
+        ));
+    }
     Ok(machine)
 }
 

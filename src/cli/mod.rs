@@ -3,6 +3,7 @@
 mod arguments;
 mod check;
 mod diff;
+mod inspect;
 mod lessons;
 mod output;
 mod run;
@@ -66,6 +67,8 @@ enum Command {
     Check(check::Args),
     /// Show where two runtimes first part, and which rule did it
     Diff(diff::Args),
+    /// List a project's contents, its compile errors and what is not modelled
+    Inspect(inspect::Args),
     /// Check scenes against their `expect`, and scripts against their `.out`
     Test(test::Args),
     /// List the built-in lessons
@@ -120,6 +123,7 @@ pub fn run_command_line() -> ExitCode {
         Some(Command::Why(args)) => why::run(args, &mut out),
         Some(Command::Check(args)) => check::run(args, &mut out),
         Some(Command::Diff(args)) => diff::run(args, &mut out),
+        Some(Command::Inspect(args)) => inspect::run(args, &mut out),
         Some(Command::Test(args)) => test::run(args, &mut out),
         Some(Command::Lessons) => lessons::run(&mut out),
     };

@@ -1,5 +1,6 @@
 //! What was opened, with the user's settings: all that is needed to make a fresh machine.
 
+use std::any::Any;
 use std::fs;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
@@ -8,7 +9,7 @@ use std::time::SystemTime;
 use super::lessons::lesson_of_script;
 use super::{BuiltInLesson, Inputs, Options, Player, RECORDING_EXTENSION, Timeline, recording};
 use crate::base::{Diagnostic, Limits, Source};
-use crate::engine::{Game, Settings};
+use crate::engine::{Game, Report, Settings};
 use crate::gdscript::Script;
 use crate::profile::Runtime;
 use crate::project::{self, Lesson, Project, Scene};
@@ -223,6 +224,11 @@ impl Program {
         }
         Ok(Program::Game(Arc::new(Scene::parse(text, file)?.to_project()?)))
     }
+}
+
+/// What compiling a game found; none for GDScript.
+pub fn report_of(machine: &dyn Machine) -> Option<&Report> {
+    (machine as &dyn Any).downcast_ref::<Game>().map(Game::report)
 }
 
 /// In any letter case.

@@ -1,0 +1,101 @@
+//! `tickscope inspect`: what a project holds, and what of it will not run.
+
+use std::io::{self, Write};
+
+use serde_json::{Map, Value, json};
+
+use super::{OptionArgs, ReportFormat, Result, Verdict, arguments};
+use crate::base::{Diagnostic, Name, clip};
+use crate::engine::Report;
+use crate::playback::{Subject, report_of};
+use crate::trace::{counted, write_json};
+
+const NAME_WIDTH: usize = 100;
+
+#[derive(clap::Args)]
+pub struct Args {
+    #[arg(help = arguments::PATH_HELP)]
+    path: std::path::PathBuf,
+    /// How to write it
+    #[arg(long, value_enum, ignore_case = true, default_value = "text")]
+    format: ReportFormat,
+    #[command(flatten)]
+    options: OptionArgs,
+}
+
+struct Contents<'a> {
+    objects: usize,
+    rooms: usize,
+    code_units: usize,
+    /// The loader's, then the compiler's.
+    warnings: Vec<&'a Diagnostic>,
+    report: &'a Report,
+}
+
+pub fn run(args: Args, out: &mut dyn Write) -> Result<Verdict> {
+    let subject = args.options.open(&args.path)?;
+    let (machine, nothing) = (subject.machine()?, Report::default());
+    let report = report_of(&*machine).unwrap_or(&nothing);
+    let contents = Contents {
+        objects: machine.legend().objects.len(),
+        rooms: subject.project().map_or(0, |project| project.rooms.len()),
+        code_units: subject.project().map_or(1, |project| project.sources.len()),
+        warnings: subject.warnings().iter().chain(&report.warnings).collect(),
+        report,
+    };
+    match args.format {
+        ReportFormat::Text => contents.write_text(&subject, out)?,
+        ReportFormat::Json => write_json(out, &contents.to_json()).and_then(|()| writeln!(out))?,
+    }
+    Ok(Verdict::Fine)
+}
+
+impl Contents<'_> {
+    fn write_text(&self, subject: &Subject, out: &mut dyn Write) -> io::Result<()> {
+        let Report { compile_errors, missing, stubbed, .. } = self.report;
+        let counts = [(self.objects, "object"), (self.rooms, "room"), (self.code_units, "code unit")];
+        let language = subject.runtime().map_or("GDScript".to_owned(), |runtime| format!("runtime {}", runtime.name()));
+        writeln!(out, "{}; {language}", counts.map(|(count, noun)| counted(count, noun)).join(", "))?;
+        writeln!(
+            out,
+            "{}, {}",
+            counted(compile_errors.len(), "compile error"),
+            counted(self.warnings.len(), "warning")
+        )?;
+        for message in compile_errors.iter().chain(self.warnings.iter().copied()) {
+            writeln!(out, "\n{message}")?;
+        }
+        write_functions(out, "missing, so that reaching one is an error", missing)?;
+        write_functions(out, "stubbed, so that a call does nothing and returns a harmless value", stubbed)
+    }
+
+    fn to_json(&self) -> Value {
+        let Report { compile_errors, missing, stubbed, .. } = self.report;
+        let names = |functions: &[(Name, u32)]| -> Value { functions.iter().map(|(name, _)| name.as_str()).collect() };
+        let call_sites = missing.iter().chain(stubbed).map(|(name, count)| (name.to_string(), json!(count)));
+        json!({
+            "objects": self.objects,
+            "rooms": self.rooms,
+            "code_units": self.code_units,
+            "compile_errors": compile_errors.iter().map(message_json).collect::<Value>(),
+            "missing": names(missing),
+            "stubbed": names(stubbed),
+            "call_sites": call_sites.collect::<Map<_, _>>(),
+            "warnings": self.warnings.iter().copied().map(message_json).collect::<Value>(),
+        })
+    }
+}
+
+fn write_functions(out: &mut dyn Write, meaning: &str, functions: &[(Name, u32)]) -> io::Result<()> {
+    if !functions.is_empty() {
+        writeln!(out, "\n{} {meaning}:", counted(functions.len(), "function"))?;
+    }
+    functions.iter().try_for_each(|(name, count)| {
+        writeln!(out, "  {:40} {}", clip(name, NAME_WIDTH), counted(*count as usize, "place"))
+    })
+}
+
+fn message_json(message: &Diagnostic) -> Value {
+    let line = message.place.map(|(line, _)| line);
+    json!({ "file": message.file, "source": message.part, "line": line, "message": message.message })
+}
