@@ -11,7 +11,7 @@ use super::{Builtins, Vm, builtins};
 use crate::base::{Diagnostic, Footprint, Limits, Name, did_you_mean};
 use crate::gml::library::Library;
 use crate::gml::{self, Compiled, Heap, Program, ScriptSource, Setup};
-use crate::profile::{Bbox, Dialect, Profile, Runtime, SolidReadvance};
+use crate::profile::{Bbox, Dialect, Profile, Rule, Runtime, SolidReadvance};
 use crate::project::{AssetKind, Project, RoomId, ScriptKind};
 use crate::trace::{
     Datum, Ending, InstanceId, Legend, Machine, ObjectInfo, Outcome, Owner, Place, StackFrame, Tracer, Turn, Variable,
@@ -21,6 +21,8 @@ use crate::trace::{
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Settings {
     pub runtime: Runtime,
+    /// One rule to take from another runtime.
+    pub borrowed: Option<(Rule, Runtime)>,
     pub seed: u32,
     /// The room to start in, by name, if not the project's first.
     pub room: Option<String>,
@@ -63,7 +65,7 @@ impl Game {
     /// A scene must compile whole. In a project, code that does not fails only when it is reached.
     pub fn new(project: Arc<Project>, settings: &Settings) -> Result<Game, Diagnostic> {
         let first_room = first_room(&project, settings.room.as_deref())?;
-        let (rules, builtins) = (rules_for(&project, settings.runtime), builtins::all(&project));
+        let (rules, builtins) = (rules_for(&project, settings), builtins::all(&project));
         let compiled = compile(&project, &builtins, &rules, &settings.limits);
         if let Some(error) = compiled.errors.first().filter(|_| project.dialect == Dialect::Scene) {
             return Err(error.clone());
@@ -81,7 +83,7 @@ impl Game {
         Ok(Game {
             blueprint: Arc::new(blueprint),
             heap,
-            library: Library::default(),
+            library: Library::new(rules.rng, settings.seed, Some(project)),
             world,
             frames_run: 0,
             stack: Vec::new(),
@@ -117,10 +119,12 @@ fn first_room(project: &Project, name: Option<&str>) -> Result<RoomId, Diagnosti
     found.map(|index| RoomId(index as u32)).ok_or_else(unknown)
 }
 
-fn rules_for(project: &Project, runtime: Runtime) -> Profile {
+fn rules_for(project: &Project, settings: &Settings) -> Profile {
+    let own = *settings.runtime.profile();
+    let rules = settings.borrowed.map_or(own, |(rule, lender)| own.borrowing(rule, lender));
     match project.options.collision_compatibility {
-        true => Profile { bbox: Bbox::Whole, solid_readvance: SolidReadvance::Yes, ..*runtime.profile() },
-        false => *runtime.profile(),
+        true => Profile { bbox: Bbox::Whole, solid_readvance: SolidReadvance::Yes, ..rules },
+        false => rules,
     }
 }
 

@@ -175,8 +175,8 @@ impl Subject {
 
     /// What a game is run with.
     pub fn settings(&self, project: &Project) -> Settings {
-        let Options { runtime, seed, room, limits, .. } = self.options.clone();
-        Settings { runtime: runtime.unwrap_or(project.runtime), seed: seed.unwrap_or(0), room, limits }
+        let Options { runtime, borrowed, seed, room, limits, .. } = self.options.clone();
+        Settings { runtime: runtime.unwrap_or(project.runtime), borrowed, seed: seed.unwrap_or(0), room, limits }
     }
 
     /// Compiles the code into a machine before frame 0.

@@ -60,6 +60,14 @@ macro_rules! rules {
             $(pub $field: $choice),*
         }
 
+        impl Profile {
+            /// With `lender`'s answer to one rule.
+            pub fn borrowing(mut self, rule: Rule, lender: Runtime) -> Profile {
+                match rule { $(Rule::$rule => self.$field = lender.profile().$field),* }
+                self
+            }
+        }
+
         impl Runtime {
             pub fn profile(self) -> &'static Profile {
                 match self {

@@ -51,6 +51,7 @@ pub struct Turn<'a> {
 }
 
 /// Runs one pass of the frame in another order. Members that `order` leaves out follow, in their own order.
+/// From that pass on, each turn has random numbers of its own, so that who draws first makes no difference.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Reorder {
     pub pass: u32,

@@ -1,7 +1,6 @@
 //! The collision phase: each pair is tested when its turn comes, where the instances are by then.
 
-use std::sync::Arc;
-
+use indexmap::IndexSet;
 use smallvec::SmallVec;
 
 use super::Frame;
@@ -27,7 +26,7 @@ const READVANCE: &[Effect] = &[
     Effect::new(Cause::SolidReadvance, &[Field::PathSpeed], &[Field::PathPosition, Field::Direction]),
 ];
 
-/// One leading object's pass.
+/// One leading object's part of the phase.
 struct Round<'a> {
     leader: ObjectId,
     /// Those that have instances, by rising index.
@@ -72,7 +71,22 @@ impl World {
 }
 
 impl Frame<'_, '_> {
+    /// The phase is one pass, so that a `Reorder` can move any instance in it past any other.
     pub(super) fn collide(&mut self) -> Result<()> {
+        let reorder = self.next_reorder();
+        let touching = if self.vm.is_traced() || reorder.is_some() { self.touching()? } else { Vec::new() };
+        let heading = self.begin_listed_pass(None, Rule::CollisionLeader, |_| touching.clone());
+        match reorder {
+            Some(order) if order != touching => self.collide_in_order(order)?,
+            _ => self.each_round(Self::run_round)?,
+        }
+        self.end_deal();
+        heading.into_iter().for_each(|depth| records::end_heading(self.vm, depth));
+        Ok(())
+    }
+
+    #[inline]
+    fn each_round(&mut self, mut visit: impl FnMut(&mut Self, &Round) -> Result<()>) -> Result<()> {
         for leader in self.leaders {
             let world = &mut *self.vm.host;
             if world.colliders(leader.object).is_empty() {
@@ -82,65 +96,72 @@ impl Frame<'_, '_> {
             partners.extend(leader.partners.iter().copied().filter(|partner| !world.colliders(*partner).is_empty()));
             let population = partners.iter().map(|partner| world.colliders(*partner).len()).sum();
             if population > 0 {
-                self.collision_pass(&Round { leader: leader.object, partners: &partners, population })?;
+                visit(self, &Round { leader: leader.object, partners: &partners, population })?;
             }
         }
         Ok(())
     }
 
-    fn collision_pass(&mut self, round: &Round) -> Result<()> {
-        let mut members = self.vm.host.scratch.take();
-        members.extend_from_slice(self.vm.host.colliders(round.leader));
-        let reordered = self.next_reorder().map(|order| self.reordered_partners(round, order));
-        let mut unlisted = self.vm.is_traced().then(|| self.touching_partners(round, &members));
-        self.sweep(None, Rule::CollisionLeader, members, |frame, leader| {
-            if let (Some(partners), Some(Kind::Pass { order, .. })) =
-                (unlisted.take(), frame.vm.host.running.headings.last_mut())
-            {
-                Arc::make_mut(order).extend(partners);
-            }
-            match &reordered {
-                Some(partners) => frame.meet_in_order(round, leader, partners),
-                None => frame.meet_partners(round, leader),
-            }
-        })
+    fn run_round(&mut self, round: &Round) -> Result<()> {
+        let mut leaders = self.vm.host.scratch.take();
+        leaders.extend_from_slice(self.vm.host.colliders(round.leader));
+        self.begin_walk(leaders.len())?;
+        leaders.iter().try_for_each(|&leader| self.meet_partners(round, leader))?;
+        self.vm.host.scratch.give_back(leaders);
+        Ok(())
     }
 
-    /// The partners that a pass's record lists after its leaders, so that a `Reorder` can move them too.
-    fn touching_partners(&mut self, round: &Round, leaders: &[InstanceSlot]) -> Vec<InstanceId> {
-        let horizon = std::mem::replace(&mut self.horizon, u64::MAX);
-        let mut touching = Vec::new();
-        for &leader in leaders {
-            let (mut after, mut met) = (None, 0);
-            while let Some((turn, partner)) = self.next_partner(round, leader, after, met) {
-                touching.push((turn, partner));
-                (after, met) = (Some(turn), met + 1);
+    /// Those that overlap as the phase begins, in the order that they lead and are met.
+    fn touching(&mut self) -> Result<Vec<InstanceId>> {
+        let mut touching = IndexSet::new();
+        self.each_round(|frame, round| {
+            for leader in frame.vm.host.colliders(round.leader).to_vec() {
+                let (mut after, mut met) = (None, 0);
+                while let Some((turn, partner)) = frame.next_partner(round, leader, after, met) {
+                    touching.extend([leader, partner]);
+                    (after, met) = (Some(turn), met + 1);
+                }
             }
+            Ok(())
+        })?;
+        let (world, instances) = (&*self.vm.host, &self.vm.host.instances);
+        if world.rules.collision_leader == CollisionLeader::LowerIndex {
+            touching.sort_by_cached_key(|slot| (instances[*slot].object(), instances[*slot].rank()));
         }
-        self.horizon = horizon;
-        touching.sort_unstable();
-        let mut listed: rustc_hash::FxHashSet<InstanceSlot> = leaders.iter().copied().collect();
-        touching.retain(|(_, partner)| listed.insert(*partner));
-        touching.into_iter().map(|(_, partner)| self.vm.host.instances[partner].id).collect()
+        Ok(touching.into_iter().map(|slot| instances[slot].id).collect())
     }
 
-    fn reordered_partners(&self, round: &Round, order: &[InstanceId]) -> Vec<(InstanceSlot, ObjectId)> {
-        let (world, place) = (&*self.vm.host, places(order));
-        let of_target = |&target: &ObjectId| world.colliders(target).iter().map(move |slot| (*slot, target));
-        let mut partners: Vec<_> = round.partners.iter().flat_map(of_target).collect();
-        partners.sort_by_key(|(slot, _)| place(world.instances[*slot].id));
-        partners
-    }
-
-    fn meet_in_order(
-        &mut self,
-        round: &Round,
-        leader: InstanceSlot,
-        partners: &[(InstanceSlot, ObjectId)],
-    ) -> Result<()> {
-        for &partner in partners {
-            if self.is_present(leader) && !self.is_leaving() && self.meets(round, leader, partner) {
-                self.contact(leader, partner.0)?;
+    /// Pairs go by the places of their members in `order`, and the earlier of the two leads.
+    fn collide_in_order(&mut self, order: &[InstanceId]) -> Result<()> {
+        let (place, mut pairs) = (places(order), Vec::new());
+        self.each_round(|frame, round| {
+            let world = &*frame.vm.host;
+            let placed = |slot: &InstanceSlot| (place(world.instances[*slot].id), *slot);
+            for &target in round.partners {
+                let partners: Vec<_> = world.colliders(target).iter().map(placed).collect();
+                let listed: Vec<_> = partners.iter().copied().filter(|partner| partner.0 < order.len()).collect();
+                for leader in world.colliders(round.leader).iter().map(placed) {
+                    let met = if leader.0 < order.len() { &partners } else { &listed };
+                    let is_new = |partner: &&(usize, InstanceSlot)| {
+                        !world.has_met_already((leader.1, round.leader), (partner.1, target))
+                    };
+                    pairs.extend(
+                        met.iter()
+                            .filter(is_new)
+                            .map(|&partner| if partner.0 < leader.0 { [partner, leader] } else { [leader, partner] }),
+                    );
+                }
+            }
+            Ok(())
+        })?;
+        pairs.sort_by_key(|[leader, partner]| (leader.0, partner.0));
+        for [(_, leader), (_, partner)] in pairs {
+            if self.is_present(leader)
+                && self.is_present(partner)
+                && !self.is_leaving()
+                && self.vm.host.overlap(leader, partner)
+            {
+                self.contact(leader, partner)?;
             }
         }
         Ok(())
@@ -255,6 +276,7 @@ impl Frame<'_, '_> {
     }
 
     fn collision_event(&mut self, this: InstanceSlot, other: InstanceSlot) -> Result<()> {
+        self.deal_to([this, other]);
         let instances = &self.vm.host.instances;
         let handler = self.objects.handler(instances[this].object(), Event::Collision(instances[other].object()));
         let other = instances[other].variables;

@@ -7,6 +7,7 @@ mod draw;
 mod input;
 mod motion;
 mod pass;
+mod reorder;
 mod room;
 mod timers;
 
@@ -22,6 +23,7 @@ pub struct Frame<'f, 'v> {
     objects: &'f Objects,
     leaders: &'f [Leader],
     reorder: Option<&'f Reorder>,
+    deal: Option<reorder::Deal>,
     /// How many passes have begun.
     passes: u32,
     /// Instances of this rank or higher were created too late for the running pass.
@@ -30,7 +32,7 @@ pub struct Frame<'f, 'v> {
 
 impl<'f, 'v> Frame<'f, 'v> {
     pub fn new(vm: &'f mut Vm<'v>, objects: &'f Objects, leaders: &'f [Leader], reorder: Option<&'f Reorder>) -> Self {
-        Self { vm, objects, leaders, reorder, passes: 0, horizon: 0 }
+        Self { vm, objects, leaders, reorder, deal: None, passes: 0, horizon: 0 }
     }
 
     /// Frame 0.

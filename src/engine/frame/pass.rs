@@ -100,8 +100,10 @@ impl<'f> Frame<'f, '_> {
         let heading = self.begin_pass(event, rule, &mut members)?;
         let first_newcomer = self.vm.host.instances.next_rank();
         for &slot in &members {
+            self.deal_to([slot; 2]);
             visit(self, slot)?;
         }
+        self.end_deal();
         if let Some(depth) = heading {
             event.map(|event| self.note_newcomers(event, first_newcomer)).transpose()?;
             records::end_heading(self.vm, depth);
@@ -110,11 +112,17 @@ impl<'f> Frame<'f, '_> {
         Ok(())
     }
 
-    fn begin_pass(&mut self, event: Option<Event>, rule: Rule, members: &mut [InstanceSlot]) -> Result<Option<usize>> {
+    /// Readies a walk over this many instances.
+    #[inline]
+    pub(super) fn begin_walk(&mut self, members: usize) -> Result<()> {
         if self.vm.host.rules.newcomers == Newcomers::NextPass {
             self.admit_newcomers();
         }
-        self.vm.spend(members.len() / 4)?;
+        self.vm.spend(members / 4)
+    }
+
+    fn begin_pass(&mut self, event: Option<Event>, rule: Rule, members: &mut [InstanceSlot]) -> Result<Option<usize>> {
+        self.begin_walk(members.len())?;
         if let Some(place) = self.next_reorder().map(places) {
             members.sort_by_key(|slot| place(self.vm.host.instances[*slot].id));
         }
@@ -131,6 +139,9 @@ impl<'f> Frame<'f, '_> {
         rule: Rule,
         order: impl FnOnce(&World) -> Vec<InstanceId>,
     ) -> Option<usize> {
+        if self.next_reorder().is_some() {
+            self.begin_dealing();
+        }
         let index = self.passes;
         self.passes += 1;
         let pass = self.vm.is_traced().then(|| Kind::Pass { index, event, rule, order: Arc::new(order(self.vm.host)) });
