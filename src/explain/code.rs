@@ -139,7 +139,7 @@ impl Code {
     fn facts(&self) -> &Facts {
         self.facts.get_or_init(|| {
             let sources = &self.legend.sources;
-            let parsed = self.dialect.map(|dialect| parse_all(sources, dialect, &Limits::default()).bodies);
+            let parsed = self.dialect.map(|dialect| parse_all(sources, dialect, &Limits::default(), |_| false).bodies);
             let bodies: Vec<_> = parsed.into_iter().flatten().map(Result::unwrap_or_default).collect();
             let (units, mut by_name) = gather(sources, &bodies);
             for (name, source) in &self.scripts {

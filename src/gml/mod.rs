@@ -4,6 +4,8 @@ mod compiler;
 pub mod library;
 mod runtime;
 pub mod syntax;
+#[cfg(test)]
+mod tests;
 
 pub use compiler::{Compiled, Input, ScriptSource, compile};
 pub use runtime::*;

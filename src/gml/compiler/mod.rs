@@ -136,7 +136,8 @@ impl<'a> Compiler<'a> {
 }
 
 pub fn compile(input: &Input<'_>) -> Compiled {
-    let parsed = syntax::parse_all(input.sources, input.dialect, input.limits);
+    let is_builtin = |name| input.catalog.function(name).is_some();
+    let parsed = syntax::parse_all(input.sources, input.dialect, input.limits, is_builtin);
     let bodies: Vec<&[Stmt]> = parsed.bodies.iter().map(|body| body.as_deref().unwrap_or_default()).collect();
     let (symbols, survey) = Symbols::gather(input, &bodies);
     let mut heap = Heap::default();

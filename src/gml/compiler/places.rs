@@ -333,7 +333,9 @@ impl<'t> Builder<'_, '_, 't> {
 
     pub fn assign_with(&mut self, target: &'t Expr, op: BinaryOp, value: &'t Expr) -> Result<()> {
         let place = self.place(target, Intent::Write)?;
-        let (current, end) = (self.holding(&place)?, self.asm.label());
+        // In `n += n++` the value that is added to is the one from before the step.
+        let current = if matches!(place, Place::Local(_)) { self.operand(target)? } else { self.holding(&place)? };
+        let end = self.asm.label();
         if op == BinaryOp::Coalesce {
             self.asm.emit(Op::JumpNullish { a: current, when: false, to: end.0 });
             self.conditional(0, |builder| builder.compute(value, current))?;

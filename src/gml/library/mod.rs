@@ -112,9 +112,3 @@ pub fn declare<H: Host>(builtins: &mut Builtins<H>) {
     colours::declare(builtins);
     debug::declare(builtins);
 }
-
-impl Default for Library {
-    fn default() -> Self {
-        Self::new(Rng::Seed16, 0, None)
-    }
-}

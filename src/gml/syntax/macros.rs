@@ -2,7 +2,7 @@
 
 use std::slice;
 
-use ustr::UstrMap;
+use ustr::{UstrMap, UstrSet};
 
 use super::lexer::Lexer;
 use super::token::{MacroDefinition, Token, TokenKind};
@@ -17,10 +17,19 @@ const BYTES_PER_TOKEN_OF_A_USE: usize = 512;
 const BYTES_PER_TOKEN_OF_A_PROGRAM: usize = 8;
 
 #[derive(Clone, Debug, Default)]
-pub struct Macros(UstrMap<MacroDefinition>);
+pub struct Macros {
+    definitions: UstrMap<MacroDefinition>,
+    /// The macros that take over a built-in function's name.
+    overrides: UstrSet,
+}
 
 impl Macros {
-    pub(super) fn gather(sources: &[Source], dialect: Dialect, warnings: &mut Vec<Diagnostic>) -> Self {
+    pub(super) fn gather(
+        sources: &[Source],
+        dialect: Dialect,
+        is_builtin: impl Fn(Name) -> bool,
+        warnings: &mut Vec<Diagnostic>,
+    ) -> Self {
         let mut macros = Self::default();
         for source in sources.iter().filter(|source| source.text().contains("#macro")) {
             let mut lexer = Lexer::new(source.text(), dialect);
@@ -35,6 +44,7 @@ impl Macros {
                 }
             }
         }
+        macros.overrides = macros.definitions.keys().copied().filter(|&name| is_builtin(name)).collect();
         macros
     }
 
@@ -42,14 +52,14 @@ impl Macros {
         if definition.configuration.is_some_and(|name| name != CONFIGURATION) {
             return None;
         }
-        match self.0.get(&definition.name) {
+        match self.definitions.get(&definition.name) {
             Some(earlier) if earlier.configuration == definition.configuration => {
                 let message = format!("the macro `{}` is defined twice; the first definition is used", earlier.name);
                 (earlier.body != definition.body).then(|| Diagnostic::warning(message))
             }
             Some(earlier) if earlier.configuration.is_some() => None,
             _ => {
-                self.0.insert(definition.name, definition);
+                self.definitions.insert(definition.name, definition);
                 None
             }
         }
@@ -95,10 +105,12 @@ impl<'a> Tokens<'a> {
         }
     }
 
-    /// Starts on the macro of this name, if there is one. Inside its own body the name is a plain one.
+    /// Starts on the macro of this name, if there is one. Inside its own body the name is a plain one,
+    /// and inside any macro a built-in's name means the built-in, which is how an override calls the original.
     fn expand(&mut self, name: Name, token: &Token) -> bool {
-        let Some(definition) = self.macros.0.get(&name) else { return false };
-        if self.open.iter().any(|(open, _)| *open == name) {
+        let Some(definition) = self.macros.definitions.get(&name) else { return false };
+        let means_the_builtin = !self.open.is_empty() && self.macros.overrides.contains(&name);
+        if means_the_builtin || self.open.iter().any(|(open, _)| *open == name) {
             return false;
         }
         if self.open.is_empty() {

@@ -13,7 +13,7 @@ use macros::Budget;
 pub use macros::Macros;
 use parser::Parser;
 
-use crate::base::{Diagnostic, Limits, Source};
+use crate::base::{Diagnostic, Limits, Name, Source};
 use crate::profile::Dialect;
 
 pub struct Parsed {
@@ -23,10 +23,10 @@ pub struct Parsed {
     pub macros: Macros,
 }
 
-/// Parses the sources of one program, which share their macros.
-pub fn parse_all(sources: &[Source], dialect: Dialect, limits: &Limits) -> Parsed {
+/// Parses the sources of one program, which share their macros. `is_builtin` knows the built-in functions.
+pub fn parse_all(sources: &[Source], dialect: Dialect, limits: &Limits, is_builtin: impl Fn(Name) -> bool) -> Parsed {
     let mut warnings = Vec::new();
-    let macros = Macros::gather(sources, dialect, &mut warnings);
+    let macros = Macros::gather(sources, dialect, is_builtin, &mut warnings);
     let mut budget = Budget::new(limits);
     let parse = |source| {
         let mut parser = Parser::new(source, &macros, dialect, limits, &mut budget);

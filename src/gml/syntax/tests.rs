@@ -90,7 +90,7 @@ fn stmt(tree: &Stmt) -> String {
 
 fn parse(dialect: Dialect, texts: &[&str]) -> Parsed {
     let sources: Vec<Source> = texts.iter().map(|text| Source::new("test", None, text)).collect();
-    parse_all(&sources, dialect, &Limits::default())
+    parse_all(&sources, dialect, &Limits::default(), |_| false)
 }
 
 /// Parses the texts as one program, and shows one line for each and for each warning.
