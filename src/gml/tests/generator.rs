@@ -6,7 +6,7 @@ const OPERATORS: &[&str] =
     &["+", "-", "*", "/", "mod", "div", "&", "|", "^", "<<", ">>", "<", "<=", "==", "!=", ">", "&&", "||", "^^", "??"];
 const ATOMS: &[&str] =
     &["0", "1", "2", "3", "7", "0.5", "-1", "true", "false", "@a", "@b", "@c", "@d", "@a", "@b", "@c"];
-const ODD_ATOMS: &[&str] = &["undefined", "\"1\"", "\"x\"", "int64(3)", "NaN", "[1]", "infinity", "$7fffffffffffffff"];
+const ODD_ATOMS: &[&str] = &["undefined", "\"1\"", "\"x\"", "int64(3)", "NaN", "[1]", "infinity", "0x7fffffffffffffff"];
 
 /// In these, `E` stands for an expression, `S` for a statement, `V` for a variable and `O` for an operator.
 #[rustfmt::skip]
