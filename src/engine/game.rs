@@ -163,7 +163,7 @@ fn legend(project: &Project, runtime: Runtime) -> Legend {
         objects: objects
             .map(|object| ObjectInfo { name: object.name, parent: object.parent, events: object.events.clone() })
             .collect(),
-        instance_names: instance_names(project).collect(),
+        instance_names: instance_names(project).collect::<std::collections::BTreeMap<_, _>>().into_iter().collect(),
     }
 }
 

@@ -80,7 +80,7 @@ pub trait Phrases {
 
 impl Phrases for Legend {
     fn value(&self, value: &Datum) -> String {
-        let named = instance_in(value).and_then(|id| self.instance_names.iter().find(|(named, _)| *named == id));
+        let named = instance_in(value).and_then(|id| Some((id, self.instance_name(id)?)));
         named.map_or_else(|| value.to_string(), |(id, name)| format!("{} ({name})", id.0))
     }
 

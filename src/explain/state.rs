@@ -188,8 +188,8 @@ impl Comparer<'_> {
     fn everything(&mut self, lists: &[Vec<InstanceView>; 2]) {
         for instance in &lists[0] {
             // A room's own instances have the same ids in any run.
-            let is_placed = !self.pairing.forwards.contains_key(&instance.id)
-                && self.legend.instance_names.iter().any(|(id, _)| *id == instance.id);
+            let is_placed =
+                !self.pairing.forwards.contains_key(&instance.id) && self.legend.instance_name(instance.id).is_some();
             if is_placed && !self.pairing.taken.contains(&instance.id) {
                 self.pair(instance.id, instance.id);
             }

@@ -29,6 +29,9 @@ impl Folder {
         if !path.components().all(|part| matches!(part, Component::Normal(_) | Component::CurDir)) {
             return Err(outside());
         }
+        if let Some(direct) = self.without_links(path) {
+            return Ok(direct);
+        }
         let exact = self.root.join(path).canonicalize();
         let real = exact.or_else(|error| self.in_any_case(path).ok_or(error)?.canonicalize());
         let real = real.map_err(|error| match error.kind() {
@@ -38,6 +41,12 @@ impl Folder {
             _ => cannot_read(path, &error),
         })?;
         if real.starts_with(&self.root) { Ok(real) } else { Err(outside()) }
+    }
+
+    /// The usual case, which is much quicker than resolving the whole path for each of thousands of files.
+    fn without_links(&self, path: &Path) -> Option<PathBuf> {
+        let is_plain = |path: &Path| fs::symlink_metadata(path).is_ok_and(|metadata| !metadata.is_symlink());
+        path.iter().try_fold(self.root.clone(), |folder, part| Some(folder.join(part)).filter(|next| is_plain(next)))
     }
 
     fn in_any_case(&self, path: &Path) -> Option<PathBuf> {

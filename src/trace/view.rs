@@ -11,6 +11,7 @@ pub struct Legend {
     pub runtime: Option<Runtime>,
     pub sources: Vec<Source>,
     pub objects: Vec<ObjectInfo>,
+    /// By rising id. A large game has a hundred thousand.
     pub instance_names: Vec<(InstanceId, Name)>,
 }
 
@@ -38,8 +39,12 @@ impl Legend {
 
     /// An instance's name in the room, or else its id.
     pub fn instance_label(&self, id: InstanceId) -> String {
-        let named = self.instance_names.iter().find(|(named, _)| *named == id);
-        named.map_or_else(|| id.0.to_string(), |(_, name)| name.to_string())
+        self.instance_name(id).map_or_else(|| id.0.to_string(), |name| name.to_string())
+    }
+
+    pub fn instance_name(&self, id: InstanceId) -> Option<Name> {
+        let found = self.instance_names.binary_search_by_key(&id, |named| named.0);
+        found.ok().map(|index| self.instance_names[index].1)
     }
 }
 

@@ -30,8 +30,8 @@ const KINDS: [(&str, AssetKind, &str); 10] = [
 
 pub fn load(file: &Path, limits: &Limits, progress: &mut dyn FnMut(usize, usize)) -> Result<Project, Diagnostic> {
     let (text, name) = read_project_file(file, limits)?;
-    let document = xml::parse(&text, file, limits)?;
-    let root = Element::root(&document);
+    let document = xml::Document::parse(&text, file, limits)?;
+    let root = document.root();
     let project = Project {
         options: Options::LEGACY,
         game_speed: 30.0,

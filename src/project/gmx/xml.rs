@@ -1,8 +1,15 @@
 //! XML in which whatever is absent reads as empty, zero or false.
+//!
+//! The tree is a flat list that borrows from the text: a large game's rooms are tens of megabytes.
 
+use std::borrow::Cow;
+use std::error::Error;
+use std::ops::Range;
 use std::path::Path;
 
-use roxmltree::{Document, Node};
+use quick_xml::escape::unescape;
+use quick_xml::events::Event;
+use quick_xml::events::attributes::Attributes;
 
 use crate::base::{Diagnostic, Limit, Limits};
 use crate::project::loading::{Entry, Reader};
@@ -14,88 +21,162 @@ pub fn read<T>(
     convert: impl FnOnce(&mut Reader, Element) -> T,
 ) -> Result<T, Diagnostic> {
     let text = reader.text(&entry.file)?;
-    let document = parse(&text, &entry.file, reader.limits())?;
-    Ok(convert(reader, Element::root(&document)))
+    let document = Document::parse(&text, &entry.file, reader.limits())?;
+    Ok(convert(reader, document.root()))
 }
 
-pub fn parse<'a>(text: &'a str, file: &Path, limits: &Limits) -> Result<Document<'a>, Diagnostic> {
-    /// More than the parser's recursion takes for one level, even unoptimised.
-    const STACK_PER_LEVEL: usize = 32 << 10;
-    let depth = depth(text);
-    let refusal = |message| Diagnostic::error(message).in_file(file.display());
-    limits.check(Limit::Nesting, depth).map_err(|error| refusal(format!("this file is {error}")))?;
-    let stack = (depth + 8) * STACK_PER_LEVEL;
-    stacker::maybe_grow(stack, stack, || Document::parse(text)).map_err(|error| {
-        let at = error.pos();
-        let cause = error.to_string().replace(&format!(" at {at}"), "");
-        let line = text.lines().nth((at.row as usize).saturating_sub(1)).unwrap_or_default();
-        refusal(format!("this is not valid XML: {cause}")).on_line(at.row, at.col, line)
-    })
+#[derive(Default)]
+pub struct Document<'a> {
+    /// In the order of their start tags.
+    nodes: Vec<Node<'a>>,
+    attributes: Vec<(&'a [u8], Cow<'a, str>)>,
 }
 
-/// How deep the elements nest. The parser recurses with no limit of its own.
-fn depth(mut text: &str) -> usize {
-    let (mut depth, mut deepest) = (0usize, 0);
-    while let Some((_, tag)) = text.split_once('<') {
-        let skipped =
-            [("!--", "-->"), ("![CDATA[", "]]>"), ("?", "?>")].into_iter().find(|pair| tag.starts_with(pair.0));
-        if let Some((open, close)) = skipped {
-            text = tag[open.len()..].split_once(close).map_or("", |(_, rest)| rest);
-            continue;
-        }
-        let mut quote = None;
-        let end = tag.bytes().position(|byte| {
-            if matches!(byte, b'"' | b'\'') && quote.is_none_or(|open| open == byte) {
-                quote = quote.xor(Some(byte));
-            }
-            byte == b'>' && quote.is_none()
-        });
-        let (tag, rest) = tag.split_at(end.unwrap_or(tag.len()));
-        depth = if tag.starts_with('/') { depth.saturating_sub(1) } else { depth + usize::from(!tag.ends_with('/')) };
-        (deepest, text) = (deepest.max(depth), rest);
+struct Node<'a> {
+    tag: &'a str,
+    text: Cow<'a, str>,
+    attributes: Range<usize>,
+    parent: Option<usize>,
+    /// The index after its last descendant.
+    end: usize,
+}
+
+impl<'a> Document<'a> {
+    pub fn parse(text: &'a str, file: &Path, limits: &Limits) -> Result<Self, Diagnostic> {
+        let (mut document, mut offset) = (Self::default(), 0);
+        document.fill(text, limits, &mut offset).map(|()| document).map_err(|cause| {
+            let (number, before) =
+                text.get(..offset).unwrap_or(text).split('\n').enumerate().last().unwrap_or_default();
+            let line = text.lines().nth(number).unwrap_or_default();
+            let error = Diagnostic::error(format!("cannot read this XML: {cause}")).in_file(file.display());
+            error.on_line(number as u32 + 1, before.chars().count() as u32 + 1, line)
+        })
     }
-    deepest
+
+    /// Keeps `offset` at the start of what it is reading.
+    fn fill(&mut self, text: &'a str, limits: &Limits, offset: &mut usize) -> Result<(), Box<dyn Error>> {
+        let mut events = quick_xml::Reader::from_str(text);
+        let mut open: Vec<usize> = Vec::new();
+        loop {
+            *offset = events.buffer_position() as usize;
+            let event = events.read_event()?;
+            let markup = text.get(*offset..events.buffer_position() as usize).unwrap_or_default();
+            match (event, open.last().copied()) {
+                (Event::Start(start), parent) => {
+                    open.push(self.nodes.len());
+                    limits.check(Limit::Nesting, open.len())?;
+                    self.add(markup.get(1..=start.len()).unwrap_or_default(), start.name().0.len(), parent)?;
+                }
+                (Event::Empty(start), parent) => {
+                    self.add(markup.get(1..=start.len()).unwrap_or_default(), start.name().0.len(), parent)?;
+                }
+                (Event::End(_), Some(element)) => {
+                    self.nodes[element].end = self.nodes.len();
+                    open.pop();
+                }
+                (Event::Text(piece), Some(element)) => self.add_text(element, || piece.unescape())?,
+                (Event::CData(piece), Some(element)) => self.add_text(element, || piece.decode())?,
+                (Event::Eof, Some(element)) => {
+                    return Err(format!("`<{}>` is never closed", self.nodes[element].tag).into());
+                }
+                (Event::Eof, None) if self.nodes.is_empty() => return Err("it has no element".into()),
+                (Event::Eof, None) => return Ok(()),
+                _ => {}
+            }
+        }
+    }
+
+    /// `inside` is what stands between a start tag's brackets.
+    fn add(&mut self, inside: &'a str, tag_length: usize, parent: Option<usize>) -> Result<(), Box<dyn Error>> {
+        let first = self.attributes.len();
+        for attribute in Attributes::new(inside, tag_length).with_checks(false) {
+            let attribute = attribute?;
+            let Cow::Borrowed(value) = attribute.value else { continue };
+            self.attributes.push((attribute.key.0, unescape(str::from_utf8(value)?)?));
+        }
+        let (tag, attributes) = (inside.get(..tag_length).unwrap_or_default(), first..self.attributes.len());
+        self.nodes.push(Node { tag, text: Cow::default(), attributes, parent, end: self.nodes.len() + 1 });
+        Ok(())
+    }
+
+    /// Text after an element's first child is only indentation.
+    fn add_text<E>(&mut self, element: usize, piece: impl FnOnce() -> Result<Cow<'a, str>, E>) -> Result<(), E> {
+        if element + 1 == self.nodes.len() {
+            self.nodes[element].text += piece()?;
+        }
+        Ok(())
+    }
+
+    pub fn root(&self) -> Element<'_> {
+        Element { document: self, index: 0 }
+    }
 }
 
+/// With an index past the last node, an element that is absent.
 #[derive(Clone, Copy)]
-pub struct Element<'a>(Option<Node<'a, 'a>>);
+pub struct Element<'a> {
+    document: &'a Document<'a>,
+    index: usize,
+}
 
 impl<'a> Element<'a> {
-    pub fn root(document: &'a Document) -> Self {
-        Self(Some(document.root_element()))
+    fn node(self) -> Option<&'a Node<'a>> {
+        self.document.nodes.get(self.index)
+    }
+
+    fn at(self, index: usize) -> Self {
+        Self { index, ..self }
+    }
+
+    fn end(self) -> usize {
+        self.node().map_or(0, |node| node.end)
+    }
+
+    fn is(self, tag: &str) -> bool {
+        self.node().is_some_and(|node| node.tag == tag)
+    }
+
+    fn all_children(self) -> impl Iterator<Item = Self> {
+        let siblings = std::iter::successors(Some(self.at(self.index + 1)), |child| Some(child.at(child.node()?.end)));
+        siblings.take_while(move |child| child.index < self.end())
+    }
+
+    fn or_absent(self, found: Option<Self>) -> Self {
+        found.unwrap_or(self.at(self.document.nodes.len()))
     }
 
     pub fn child(self, tag: &'static str) -> Self {
-        self.children(tag).next().unwrap_or(Self(None))
+        self.or_absent(self.children(tag).next())
+    }
+
+    pub fn last_child(self) -> Self {
+        self.or_absent(self.all_children().last())
     }
 
     pub fn children(self, tag: &'static str) -> impl Iterator<Item = Self> {
-        Self::tagged(self.0.into_iter().flat_map(|node| node.children()), tag)
+        self.all_children().filter(move |child| child.is(tag))
     }
 
     pub fn descendants(self, tag: &'static str) -> impl Iterator<Item = Self> {
-        Self::tagged(self.0.into_iter().flat_map(|node| node.descendants()), tag)
+        (self.index + 1..self.end()).map(move |index| self.at(index)).filter(move |element| element.is(tag))
     }
 
     /// Nearest first.
     pub fn ancestors(self, tag: &'static str) -> impl Iterator<Item = Self> {
-        Self::tagged(self.0.into_iter().flat_map(|node| node.ancestors()), tag)
-    }
-
-    fn tagged(nodes: impl Iterator<Item = Node<'a, 'a>>, tag: &'static str) -> impl Iterator<Item = Self> {
-        nodes.filter(move |node| node.has_tag_name(tag)).map(|node| Self(Some(node)))
-    }
-
-    pub fn last_child(self) -> Self {
-        Self(self.0.and_then(|node| node.last_element_child()))
+        let lineage = std::iter::successors(Some(self), |element| Some(element.at(element.node()?.parent?)));
+        lineage.filter(move |element| element.is(tag))
     }
 
     pub fn text(self) -> &'a str {
-        self.0.and_then(|node| node.text()).unwrap_or_default()
+        self.node().map_or("", |node| &node.text)
     }
 
+    #[inline]
     pub fn attribute(self, name: &str) -> &'a str {
-        self.0.and_then(|node| node.attribute(name)).unwrap_or_default()
+        let attributes = self.node().map_or(&[][..], |node| &self.document.attributes[node.attributes.clone()]);
+        let first_letter = name.as_bytes().first();
+        let found = attributes.iter().find(|(key, _)| key.first() == first_letter && *key == name.as_bytes());
+        found.map_or("", |(_, value)| value)
     }
 
     pub fn flag(self) -> bool {
@@ -123,7 +204,10 @@ impl<'a> Element<'a> {
 
 /// The IDE writes the decimal comma of the machine that it runs on.
 pub fn number(text: &str) -> Option<f64> {
-    let number = text.trim().parse().or_else(|_| text.trim().replace(',', ".").parse());
+    if text.is_empty() {
+        return None;
+    }
+    let number = text.parse::<i64>().map(|whole| whole as f64).or_else(|_| text.trim().replace(',', ".").parse());
     number.ok().filter(|number: &f64| number.is_finite())
 }
 

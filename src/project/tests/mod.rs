@@ -95,7 +95,7 @@ fn deep_and_huge_input_is_left_out() {
     let nested = STUDIO1.replace("<action><kind>4</kind></action>", &"<action><kind>1</kind></action>".repeat(100_000));
     let huge = MODERN.replace("\"SerialiseWidth\":3", "\"SerialiseWidth\":4000000000");
     expect![[r#"
-        warning: this file is past the limit of 500 levels of nesting. --max-nesting raises the limit
+        warning: cannot read this XML: past the limit of 500 levels of nesting. --max-nesting raises the limit
         warning: the project lists this file, but it is missing
         warning: `rm_one` refers to `obj_gone`, which is not in the project
 

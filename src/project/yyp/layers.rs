@@ -77,7 +77,7 @@ pub struct Item {
     pub has_creation_code: bool,
     pub creation_code_file: Option<String>,
     pub inherit_code: bool,
-    pub inherited_item_id: Reference,
+    pub inherited_item_id: Option<Box<Original>>,
     sprite_id: Reference,
     /// A tile's size in the room, and its corners in the image.
     w: f64,
@@ -86,6 +86,14 @@ pub struct Item {
     v0: f64,
     u1: f64,
     v1: f64,
+}
+
+/// The item of a parent room that another inherits from.
+#[derive(Default, Deserialize)]
+#[serde(default)]
+pub struct Original {
+    pub name: String,
+    pub path: String,
 }
 
 impl Item {

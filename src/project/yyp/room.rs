@@ -163,8 +163,9 @@ fn instance(
 fn instance_code_path(reader: &Reader, entry: &Entry, item: &Item) -> Option<PathBuf> {
     let file_name = |name| format!("InstanceCreationCode_{name}.gml");
     match &item.inherited_item_id {
-        Reference::Named { name, path } if item.inherit_code => {
-            Some(listed_path(path).with_file_name(file_name(name))).filter(|file| reader.exists(file))
+        Some(original) if item.inherit_code => {
+            Some(listed_path(&original.path).with_file_name(file_name(&original.name)))
+                .filter(|file| reader.exists(file))
         }
         _ if item.has_creation_code => Some(entry.beside(file_name(&item.name))),
         _ => item.creation_code_file.as_deref().filter(|file| !file.is_empty()).map(|file| code_path(entry, file)),
