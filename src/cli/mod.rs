@@ -10,9 +10,9 @@ mod run;
 mod test;
 mod trace;
 mod why;
+mod window;
 
 use std::io::{self, BufWriter, IsTerminal, Write};
-use std::path::PathBuf;
 use std::process::ExitCode;
 
 use clap::{Parser, Subcommand};
@@ -44,15 +44,7 @@ struct CommandLine {
     #[command(subcommand)]
     command: Option<Command>,
     #[command(flatten)]
-    window: WindowArgs,
-}
-
-#[derive(clap::Args)]
-struct WindowArgs {
-    #[arg(help = arguments::PATH_HELP)]
-    path: Option<PathBuf>,
-    #[command(flatten)]
-    options: OptionArgs,
+    window: window::Args,
 }
 
 #[derive(Subcommand)]
@@ -71,6 +63,8 @@ enum Command {
     Inspect(inspect::Args),
     /// Check scenes against their `expect`, and scripts against their `.out`
     Test(test::Args),
+    /// Save a picture of the window, or an animation
+    Shot(window::ShotArgs),
     /// List the built-in lessons
     Lessons,
 }
@@ -117,7 +111,7 @@ pub fn run_command_line() -> ExitCode {
     // A terminal gets each line at once.
     let mut out = BufWriter::with_capacity(if io::stdout().is_terminal() { 0 } else { 1 << 16 }, io::stdout());
     let result = match command {
-        None => open_window(window),
+        None => window::open(window),
         Some(Command::Run(args)) => run::run(args, &mut out),
         Some(Command::Trace(args)) => trace::run(args, &mut out),
         Some(Command::Why(args)) => why::run(args, &mut out),
@@ -125,6 +119,7 @@ pub fn run_command_line() -> ExitCode {
         Some(Command::Diff(args)) => diff::run(args, &mut out),
         Some(Command::Inspect(args)) => inspect::run(args, &mut out),
         Some(Command::Test(args)) => test::run(args, &mut out),
+        Some(Command::Shot(args)) => window::shoot(args),
         Some(Command::Lessons) => lessons::run(&mut out),
     };
     let flushed = out.flush();
@@ -137,9 +132,4 @@ pub fn run_command_line() -> ExitCode {
             ExitCode::from(2)
         }
     }
-}
-
-fn open_window(_: WindowArgs) -> Result<Verdict> {
-    let help = "build it with the `gui` feature, which is on by default; `tickscope --help` lists what works without";
-    Err(Diagnostic::error("this build of tickscope has no window").with_help(help.to_owned()).into())
 }

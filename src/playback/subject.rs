@@ -25,6 +25,8 @@ pub enum Origin {
     /// A scene, a script, a project, a project's folder or a recording.
     Path(PathBuf),
     Lesson(&'static BuiltInLesson),
+    /// Text from the clipboard: a scene if it opens with a brace, and otherwise a script.
+    Pasted(Arc<str>),
 }
 
 impl Origin {
@@ -75,6 +77,11 @@ impl Subject {
             Origin::Path(path) => {
                 let (program, code_path) = (Program::read(path, &options.limits, progress)?, Some(path.clone()));
                 Ok(Subject::new(origin, options, program, code_path))
+            }
+            Origin::Pasted(text) => {
+                let file = if text.trim_start().starts_with('{') { "pasted.json" } else { "pasted.gd" };
+                let program = Program::parse(Path::new(file), text)?;
+                Ok(Subject::new(origin, options, program, None))
             }
             Origin::Lesson(lesson) => {
                 let program = Program::parse(Path::new(lesson.file), lesson.text)?;

@@ -161,6 +161,11 @@ impl Timeline {
         &*self.head
     }
 
+    /// A copy of `machine`.
+    pub fn snapshot(&mut self) -> Box<dyn Machine> {
+        self.head.snapshot()
+    }
+
     /// Plays through `frame` or to the run's end, and returns the last frame that ran.
     pub fn run_to(&mut self, frame: u32) -> Result<u32, Stop> {
         match self.after(frame).map(drop) {

@@ -1,0 +1,18 @@
+//! What every panel shares to look alike: colours, fonts and small widgets.
+
+mod fonts;
+pub mod highlight;
+mod scroller;
+mod theme;
+pub mod widgets;
+
+pub use egui_phosphor::regular as icon;
+pub use fonts::{add_system_fallback, filled_icons, medium, mono, regular};
+pub use scroller::{Rows, Scroller};
+pub use theme::{THEME, mix, tint};
+
+/// Gives a context the window's fonts and style.
+pub fn install(ctx: &egui_macroquad::egui::Context) {
+    ctx.set_fonts(fonts::definitions());
+    theme::apply(ctx);
+}

@@ -1,0 +1,1 @@
+//! The panels, driven with no display.
