@@ -70,7 +70,9 @@ impl Keyboard {
 
     /// The key counts as up until it is next pressed.
     pub fn clear(&mut self, key: Key) {
-        [&mut self.keys.held, &mut self.keys.pressed, &mut self.keys.released].map(|keys| keys.remove(key));
+        for keys in [&mut self.keys.held, &mut self.keys.pressed, &mut self.keys.released] {
+            keys.remove(key);
+        }
     }
 
     fn update(&mut self, input: &Input) {
@@ -164,7 +166,9 @@ impl Pointer {
 
     pub fn clear(&mut self, button: i64) {
         let Edges { held, pressed, released } = &mut self.buttons;
-        [held, pressed, released].map(|buttons| *buttons &= !Self::bits(button));
+        for buttons in [held, pressed, released] {
+            *buttons &= !Self::bits(button);
+        }
     }
 
     fn update(&mut self, input: &Input) {

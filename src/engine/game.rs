@@ -223,6 +223,7 @@ impl Machine for Game {
         let older = older.and_then(|older| (older as &dyn Any).downcast_ref::<Game>());
         size_of::<Game>()
             + self.heap.bytes_beyond(older.map(|older| &older.heap))
+            + self.library.bytes_beyond(older.map(|older| &older.library))
             + self.world.instances.bytes()
             + self.world.navigation.bytes_beyond(older.map(|older| &older.world.navigation))
     }

@@ -58,6 +58,12 @@ impl Game {
         }
     }
 
+    /// What a `ds_*` structure holds.
+    fn structure_cells(&self, owner: Owner) -> Option<impl Iterator<Item = (Slot, Value)>> {
+        let Owner::Heap(handle) = owner else { return None };
+        self.library.cells(&self.heap, handle)
+    }
+
     fn locals(&self, call: u32) -> &[Variable] {
         self.stack.iter().find(|frame| frame.call == call).map_or(&[], |frame| &frame.locals)
     }
@@ -66,8 +72,11 @@ impl Game {
         if let Owner::Local(call) = owner {
             return self.locals(call).iter().skip(start).take(count).cloned().collect();
         }
-        let Some(storage) = self.storage(owner) else { return Vec::new() };
         let variable = |(slot, value, builtin)| Variable { slot, value: self.datum(value), builtin };
+        if let Some(cells) = self.structure_cells(owner) {
+            return cells.skip(start).take(count).map(|(slot, value)| variable((slot, value, false))).collect();
+        }
+        let Some(storage) = self.storage(owner) else { return Vec::new() };
         if let Some(items) = storage.as_array().map(|array| self.heap.array(array)) {
             let cells =
                 (start..items.len()).filter_map(|index| Some((Slot::Index(index as u32), items.get(index)?, false)));
@@ -85,6 +94,12 @@ impl Game {
     pub(super) fn read_place(&self, place: &Place) -> Option<Datum> {
         if let Owner::Local(call) = place.owner {
             return self.locals(call).iter().find(|local| local.slot == place.slot).map(|local| local.value.clone());
+        }
+        if let (Owner::Heap(handle), Some(mut cells)) = (place.owner, self.structure_cells(place.owner)) {
+            return match &place.slot {
+                Slot::Whole => Some(Datum::Reference(handle)),
+                wanted => cells.find(|(slot, _)| slot == wanted).map(|(_, value)| self.datum(value)),
+            };
         }
         let storage = self.storage(place.owner)?;
         let value = match (&place.slot, storage.as_struct()) {
@@ -152,7 +167,7 @@ impl Game {
             world.mark(marker);
             self.library.mark(marker);
         };
-        self.heap.digest(roots).hash(&mut hasher);
+        (self.heap.digest(roots), self.library.digest()).hash(&mut hasher);
         for &slot in world.instances.master() {
             Field::all().for_each(|field| field.get(world, slot).hash(&mut hasher));
             let instance = &world.instances[slot];

@@ -121,12 +121,6 @@ impl TimeSources {
         tree
     }
 
-    pub fn change_tree(&mut self, root: u32, change: impl Fn(&mut TimeSource)) {
-        for id in self.tree(root) {
-            self.sources.get_mut(&id).map(&change);
-        }
-    }
-
     pub fn remove(&mut self, id: u32) {
         self.sources.remove(&id);
     }

@@ -5,9 +5,10 @@ use std::ops::ControlFlow;
 use smallvec::SmallVec;
 
 use super::instances::{change, gap};
-use super::{DONE, among, call_builtin, id_or_noone, object, optional, point, reals};
+use super::{DONE, among, id_or_noone, object, optional, point, reals};
 use crate::engine::collision::{Among, Probe, Search, Tested};
 use crate::engine::{Builtins, Vm, lifecycle};
+use crate::gml::library::add_to_list;
 use crate::gml::{InstanceSlot, Result, Target, Value};
 use crate::trace::{Candidate, Kind, Query, Rect};
 
@@ -15,7 +16,7 @@ use crate::trace::{Candidate, Kind, Query, Rect};
 const SHOWN_MISSES: usize = 3;
 const MISS_RANGE: f64 = 96.0;
 
-const ALL: Value = Value::real(Target::ALL.0 as f64);
+pub const ALL: Value = Value::real(Target::ALL.0 as f64);
 
 /// Declares `collision_NAME` and its `_list` form, whose first `$count` arguments make the probe.
 macro_rules! shapes {
@@ -151,11 +152,7 @@ fn list(vm: &mut Vm, function: &str, search: &Search, targets: Value, rest: &[Va
         };
         hits.sort_by(|a, b| distance(*a).total_cmp(&distance(*b)));
     }
-    let added: Vec<Value> =
-        std::iter::once(rest[0]).chain(hits.iter().map(|slot| id_or_noone(vm, Some(*slot)))).collect();
-    if !hits.is_empty() {
-        call_builtin(vm, "ds_list_add", &added)?;
-    }
+    hits.iter().try_for_each(|slot| add_to_list(vm, rest[0], id_or_noone(vm, Some(*slot))))?;
     Ok(hits.len().into())
 }
 

@@ -22,12 +22,17 @@ mod events;
 mod game;
 mod input;
 mod instances;
+mod movement;
+mod paths;
+mod planning;
 mod rooms;
+mod timers;
 mod variables;
 
 use super::collision::Among;
 use super::{Builtins, Vm};
-use crate::gml::{self, Fault, InstanceSlot, Result, Value};
+pub use crate::gml::library::{flag, optional, reals};
+use crate::gml::{self, InstanceSlot, Result, Value};
 use crate::project::Project;
 use crate::trace::ObjectId;
 
@@ -39,6 +44,10 @@ pub fn standard() -> Builtins {
     instances::declare(&mut builtins);
     events::declare(&mut builtins);
     collisions::declare(&mut builtins);
+    movement::declare(&mut builtins);
+    paths::declare(&mut builtins);
+    planning::declare(&mut builtins);
+    timers::declare(&mut builtins);
     rooms::declare(&mut builtins);
     assets::declare(&mut builtins);
     game::declare(&mut builtins);
@@ -59,24 +68,9 @@ pub fn all(project: &Project) -> Builtins {
     builtins
 }
 
-/// The first `N` arguments, as numbers.
-#[inline]
-pub fn reals<const N: usize>(vm: &Vm, arguments: &[Value]) -> Result<[f64; N]> {
-    let mut reals = [0.0; N];
-    for (real, argument) in reals.iter_mut().zip(arguments) {
-        *real = vm.real(*argument)?;
-    }
-    Ok(reals)
-}
-
 #[inline]
 pub fn point(vm: &Vm, arguments: &[Value]) -> Result<(f64, f64)> {
-    reals::<2>(vm, arguments).map(Into::into)
-}
-
-/// An argument that may be left out.
-fn optional(arguments: &[Value], index: usize) -> Option<Value> {
-    arguments.get(index).copied().filter(|argument| !argument.is_undefined())
+    reals(vm, arguments).map(|[x, y]| (x, y))
 }
 
 /// An asset's index; none for a negative number, or for what is no number.
@@ -100,12 +94,6 @@ pub fn among(vm: &Vm, value: Value) -> Result<Among> {
 
 fn id_or_noone(vm: &Vm, slot: Option<InstanceSlot>) -> Value {
     slot.map_or(Value::NOONE, |slot| vm.host.instances[slot].id.0.into())
-}
-
-/// Calls another built-in, so that its records and limits apply.
-fn call_builtin(vm: &mut Vm, name: &str, arguments: &[Value]) -> Result<Value> {
-    let native = vm.builtins.catalog.function(name.into()).ok_or_else(|| Fault::error(format!("{name} is missing")))?;
-    vm.call(native.into(), arguments)
 }
 
 /// The result of a function that has none.

@@ -2,10 +2,11 @@
 
 use super::Frame;
 use crate::engine::fields::Field;
-use crate::engine::instances::{State, direction_of};
+use crate::engine::instances::State;
 use crate::engine::records::Effect;
 use crate::engine::world::World;
 use crate::engine::{events, records};
+use crate::gml::library::direction_of;
 use crate::gml::{InstanceSlot, Result};
 use crate::profile::{DeadEvents, Order, Rule};
 use crate::project::AnimationSpeed;

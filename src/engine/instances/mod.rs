@@ -8,7 +8,7 @@ use std::sync::Arc;
 
 pub use instance::{ALARMS, Instance, Shape, State, TimelineRun};
 use rustc_hash::FxHashMap;
-pub use velocity::{Velocity, direction_of};
+pub use velocity::Velocity;
 
 use super::objects::Objects;
 use crate::gml::InstanceSlot;

@@ -32,11 +32,6 @@ fn unit(direction: f64, rules: &Profile) -> (f64, f64) {
     (cut(cos, rules), -cut(sin, rules))
 }
 
-/// From 0 up to 360.
-pub fn direction_of(right: f64, down: f64) -> f64 {
-    (-down.atan2(right).to_degrees()).rem_euclid(360.0) % 360.0 + 0.0
-}
-
 impl Velocity {
     pub fn set_components(&mut self, hspeed: f64, vspeed: f64, rules: &Profile) {
         let (hspeed, vspeed) = (rules.precision.store(hspeed), rules.precision.store(vspeed));

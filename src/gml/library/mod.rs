@@ -23,7 +23,7 @@ mod variables;
 use std::hash::{DefaultHasher, Hash, Hasher};
 use std::sync::Arc;
 
-pub use arguments::reals;
+pub use arguments::{flag, optional, reals};
 pub use maths::{Generator, direction_of};
 pub use structures::add_to_list;
 

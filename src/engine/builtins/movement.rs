@@ -1,0 +1,272 @@
+//! Setting speeds, and moving an instance up to, out of and along obstacles.
+
+use super::collisions::{ALL, first_hit};
+use super::{DONE, nothing, optional, point, reals};
+use crate::engine::collision::{Search, sin_cos};
+use crate::engine::fields::Field;
+use crate::engine::instances::Velocity;
+use crate::engine::records::{self, Effect};
+use crate::engine::{Builtins, Vm};
+use crate::gml::{Result, Value};
+use crate::profile::Profile;
+
+pub type Point = (f64, f64);
+
+/// How far `move_contact_*` and `move_outside_*` go when they are given no limit.
+const FAR: f64 = 1000.0;
+
+/// What stands in an instance's way.
+#[derive(Clone, Copy)]
+pub enum Obstacles {
+    Solid,
+    /// An object, an instance, a tile map or an array of those.
+    Of(Value),
+}
+
+impl Obstacles {
+    pub const ALL: Obstacles = Obstacles::Of(ALL);
+
+    /// What the caller would hit at this position.
+    pub fn hit_at(self, vm: &mut Vm, at: Point) -> Result<Option<Value>> {
+        let search = Search::placing(vm.this_instance()?, at);
+        match self {
+            Obstacles::Solid => first_hit(vm, &Search { solid_only: true, ..search }, ALL),
+            Obstacles::Of(targets) => first_hit(vm, &search, targets),
+        }
+    }
+
+    pub fn leave_free(self, vm: &mut Vm, at: Point) -> Result<bool> {
+        Ok(self.hit_at(vm, at)?.is_none())
+    }
+}
+
+pub fn declare(builtins: &mut Builtins) {
+    builtins.topic("Movement");
+    builtins.function("motion_set", 2..=2, |vm, arguments| {
+        let [direction, speed] = reals(vm, arguments)?;
+        steer(vm, |velocity, rules| {
+            velocity.set_direction(direction, rules);
+            velocity.set_speed(speed, rules);
+        })
+    });
+    builtins.function("motion_add", 2..=2, |vm, arguments| {
+        let [direction, speed] = reals(vm, arguments)?;
+        steer(vm, |velocity, rules| velocity.accelerate(direction, speed, rules))
+    });
+    builtins.function("move_towards_point", 3..=3, |vm, arguments| {
+        let ([x, y, speed], from) = (reals(vm, arguments)?, position(vm)?);
+        steer(vm, |velocity, rules| {
+            velocity.set_components(x - from.0, y - from.1, rules);
+            velocity.set_speed(speed, rules);
+        })
+    });
+    builtins.function("move_snap", 2..=2, |vm, arguments| {
+        let to = snapped(position(vm)?, point(vm, arguments)?);
+        move_to(vm, to)
+    });
+    builtins.function("place_snapped", 2..=2, |vm, arguments| {
+        let at = position(vm)?;
+        let (x, y) = snapped(at, point(vm, arguments)?);
+        Ok(((x - at.0).abs() < 0.001 && (y - at.1).abs() < 0.001).into())
+    });
+    builtins.function("move_wrap", 3..=3, wrap);
+    builtins.function("move_random", 2..=2, move_at_random);
+    builtins.function("move_contact_solid", 2..=2, |vm, arguments| contact(vm, arguments, Obstacles::Solid));
+    builtins.function("move_contact_all", 2..=2, |vm, arguments| contact(vm, arguments, Obstacles::ALL));
+    builtins.function("move_outside_solid", 2..=2, |vm, arguments| outside(vm, arguments, Obstacles::Solid));
+    builtins.function("move_outside_all", 2..=2, |vm, arguments| outside(vm, arguments, Obstacles::ALL));
+    builtins.function("move_bounce_solid", 1..=1, |vm, arguments| bounce(vm, arguments[0], Obstacles::Solid));
+    builtins.function("move_bounce_all", 1..=1, |vm, arguments| bounce(vm, arguments[0], Obstacles::ALL));
+    builtins.function("move_and_collide", 3..=8, move_and_collide);
+}
+
+/// The caller's position, as something that the result depends on.
+pub fn position(vm: &mut Vm) -> Result<Point> {
+    let this = vm.this_instance()?;
+    records::reads(vm, this, Field::POSITION)?;
+    Ok(vm.host.instances[this].position())
+}
+
+pub fn move_to(vm: &mut Vm, to: Point) -> Result<Value> {
+    let this = vm.this_instance()?;
+    nothing(records::apply(vm, this, &[Effect::of_builtin(Field::POSITION)], |world| world.set_position(this, to)))
+}
+
+pub fn steer(vm: &mut Vm, change: impl FnOnce(&mut Velocity, &Profile)) -> Result<Value> {
+    let (this, effect) = (vm.this_instance()?, Effect::of_builtin(Field::VELOCITY));
+    nothing(records::apply(vm, this, &[effect], |world| change(&mut world.instances[this].velocity, &world.rules)))
+}
+
+pub fn ahead((x, y): Point, direction: f64, distance: f64) -> Point {
+    let (sin, cos) = sin_cos(direction);
+    (x + distance * cos, y - distance * sin)
+}
+
+fn snapped(at: Point, cell: Point) -> Point {
+    let snap = |at: f64, cell: f64| if cell > 0.0 { (at / cell).round_ties_even() * cell } else { at };
+    (snap(at.0, cell.0), snap(at.1, cell.1))
+}
+
+fn wrap(vm: &mut Vm, arguments: &[Value]) -> Result<Value> {
+    let ((x, y), margin) = (position(vm)?, vm.real(arguments[2])?);
+    let wrapped = |at: f64, size: f64, wraps: bool| {
+        let laps = f64::from(at < -margin) - f64::from(at > size + margin);
+        if wraps { at + laps * (size + 2.0 * margin) } else { at }
+    };
+    let room = &vm.host.rooms.current;
+    let to = (wrapped(x, room.width, vm.truth(arguments[0])?), wrapped(y, room.height, vm.truth(arguments[1])?));
+    move_to(vm, to)
+}
+
+/// Tries for a place inside the room that is free of solids.
+fn move_at_random(vm: &mut Vm, arguments: &[Value]) -> Result<Value> {
+    let (cell, (x, y), bbox) = (point(vm, arguments)?, position(vm)?, vm.host.bbox(vm.this_instance()?));
+    let (width, height) = (vm.host.rooms.current.width, vm.host.rooms.current.height);
+    for _ in 1..100 {
+        let mut between = |least: f64, most: f64, cell: f64| {
+            let at = least.round() + vm.library.random.fraction() * (most.round() - least.round());
+            if cell.round() > 0.0 { (at / cell.round()).floor() * cell.round() } else { at }
+        };
+        let to = (
+            between(x - bbox.left, width + x - bbox.right, cell.0),
+            between(y - bbox.top, height + y - bbox.bottom, cell.1),
+        );
+        if Obstacles::Solid.leave_free(vm, to)? {
+            return move_to(vm, to);
+        }
+    }
+    DONE
+}
+
+/// The positions a pixel apart along a direction, given with its limit.
+fn pixel_steps(vm: &mut Vm, arguments: &[Value]) -> Result<impl Iterator<Item = Point> + use<>> {
+    let ([direction, limit], from) = (reals(vm, arguments)?, position(vm)?);
+    let count = if limit > 0.0 { limit.round_ties_even() } else { FAR };
+    Ok((0..=count as u32).map(move |step| ahead(from, direction, step.into())))
+}
+
+fn contact(vm: &mut Vm, arguments: &[Value], obstacles: Obstacles) -> Result<Value> {
+    let mut last_free = None;
+    for at in pixel_steps(vm, arguments)? {
+        if !obstacles.leave_free(vm, at)? {
+            break;
+        }
+        last_free = Some(at);
+    }
+    last_free.map_or(DONE, |to| move_to(vm, to))
+}
+
+fn outside(vm: &mut Vm, arguments: &[Value], obstacles: Obstacles) -> Result<Value> {
+    let mut reached = None;
+    for at in pixel_steps(vm, arguments)? {
+        reached = Some(at);
+        if obstacles.leave_free(vm, at)? {
+            break;
+        }
+    }
+    reached.map_or(DONE, |to| move_to(vm, to))
+}
+
+fn bounce(vm: &mut Vm, follows_slopes: Value, obstacles: Obstacles) -> Result<Value> {
+    let (this, at) = (vm.this_instance()?, position(vm)?);
+    let stuck = !obstacles.leave_free(vm, at)?;
+    let instance = &vm.host.instances[this];
+    let (Velocity { hspeed, vspeed, speed, direction }, (x, y)) =
+        (instance.velocity, if stuck { (instance.xprevious, instance.yprevious) } else { at });
+    move_to(vm, (x, y))?;
+    if vm.truth(follows_slopes)? {
+        let heading = (direction / 10.0).round() * 10.0;
+        let mut first_free_turn = |sign: f64| -> Result<f64> {
+            for turn in (10..350).step_by(10).map(f64::from) {
+                if obstacles.leave_free(vm, ahead((x, y), heading + sign * turn, speed))? {
+                    return Ok(turn);
+                }
+            }
+            Ok(350.0)
+        };
+        let (clockwise, anticlockwise) = (first_free_turn(-1.0)?, first_free_turn(1.0)?);
+        let bounces = stuck || clockwise > 10.0 || anticlockwise > 10.0;
+        let reflected = heading + 180.0 + anticlockwise - clockwise;
+        return if bounces { steer(vm, |velocity, rules| velocity.set_direction(reflected, rules)) } else { DONE };
+    }
+    let (across, down) = (obstacles.leave_free(vm, (x + hspeed, y))?, obstacles.leave_free(vm, (x, y + vspeed))?);
+    let corner = across && down && !obstacles.leave_free(vm, (x + hspeed, y + vspeed))?;
+    let after = |speed: f64, free: bool| if free && !corner { speed } else { 0.0 - speed };
+    steer(vm, |velocity, rules| velocity.set_components(after(hspeed, across), after(vspeed, down), rules))
+}
+
+/// One call of `move_and_collide`.
+struct Slide {
+    obstacles: Obstacles,
+    start: Point,
+    /// How far it may get from `start` along each axis; negative for no limit.
+    reach: Point,
+    at: Point,
+    hit: Vec<Value>,
+}
+
+impl Slide {
+    fn try_move(&mut self, vm: &mut Vm, (right, down): Point, distance: f64) -> Result<bool> {
+        let within =
+            |to: f64, start: f64, reach: f64| if reach >= 0.0 { to.max(start - reach).min(start + reach) } else { to };
+        let to = (
+            within(self.at.0 + right * distance, self.start.0, self.reach.0),
+            within(self.at.1 + down * distance, self.start.1, self.reach.1),
+        );
+        let hit = self.obstacles.hit_at(vm, to)?;
+        match hit {
+            None => self.at = to,
+            Some(hit) if self.hit.contains(&hit) => {}
+            Some(hit) => self.hit.push(hit),
+        }
+        Ok(hit.is_none())
+    }
+
+    /// Takes a step, or else edges more and more to a side. Returns how many steps' worth of distance that used.
+    fn step(
+        &mut self,
+        vm: &mut Vm,
+        forwards: Point,
+        sides: &[Point],
+        distance: f64,
+        widest: u32,
+    ) -> Result<Option<f64>> {
+        if self.try_move(vm, forwards, distance)? {
+            return Ok(Some(1.0));
+        }
+        for width in (1..=widest).map(f64::from) {
+            for side in sides {
+                let slanted = (forwards.0 + width * side.0, forwards.1 + width * side.1);
+                if self.try_move(vm, slanted, distance * std::f64::consts::FRAC_1_SQRT_2)? {
+                    return Ok(Some(width));
+                }
+            }
+        }
+        Ok(None)
+    }
+}
+
+fn move_and_collide(vm: &mut Vm, arguments: &[Value]) -> Result<Value> {
+    let (start, (right, down)) = (position(vm)?, point(vm, arguments)?);
+    let number = |index: usize, default: f64| optional(arguments, index).map_or(Ok(default), |value| vm.real(value));
+    let (steps, side, reach) =
+        (number(3, 4.0)?, (number(4, 0.0)?, number(5, 0.0)?), (number(6, -1.0)?, number(7, -1.0)?));
+    let mut slide = Slide { obstacles: Obstacles::Of(arguments[2]), start, reach, at: start, hit: Vec::new() };
+    let (length, side_length) = (right.hypot(down), side.0.hypot(side.1));
+    if length > 0.0 && slide.obstacles.leave_free(vm, start)? {
+        let forwards = (right / length, down / length);
+        let sides: &[Point] = match side_length > 0.0 {
+            true => &[(side.0 / side_length, side.1 / side_length)],
+            false => &[(forwards.1, -forwards.0), (-forwards.1, forwards.0)],
+        };
+        let mut left = length;
+        for steps_left in (1..=steps.ceil() as u32).rev() {
+            let distance = left.min(length / steps);
+            let used = if distance > 0.0 { slide.step(vm, forwards, sides, distance, steps_left)? } else { None };
+            let Some(used) = used else { break };
+            left -= used * distance;
+        }
+    }
+    move_to(vm, slide.at)?;
+    vm.new_array(slide.hit)
+}

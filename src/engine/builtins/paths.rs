@@ -1,0 +1,206 @@
+//! Following paths, and reading and changing them.
+
+use std::sync::Arc;
+
+use super::{DONE, existing, index, nothing, point, reals};
+use crate::engine::collision::sin_cos;
+use crate::engine::fields::Field;
+use crate::engine::navigation::{PathEnd, PathRun, Track};
+use crate::engine::records::{self, Effect};
+use crate::engine::{Builtins, Vm};
+use crate::gml::{Result, Value};
+use crate::project::{Path, PathPoint};
+
+const STARTED: &[Field] = &[
+    Field::PathIndex,
+    Field::PathSpeed,
+    Field::PathPosition,
+    Field::PathScale,
+    Field::PathOrientation,
+    Field::PathEndAction,
+    Field::X,
+    Field::Y,
+];
+
+pub fn declare(builtins: &mut Builtins) {
+    builtins.topic("Paths");
+    builtins.numbered(0, "path_action_stop path_action_restart path_action_continue path_action_reverse");
+    builtins.function("path_start", 4..=4, start);
+    builtins.function("path_end", 0..=0, |vm, _| {
+        let (this, effect) = (vm.this_instance()?, Effect::of_builtin(&[Field::PathIndex]));
+        nothing(records::apply(vm, this, &[effect], |world| world.instances[this].path_run_mut().index = None))
+    });
+    reading(builtins);
+    changing(builtins);
+    transforming(builtins);
+}
+
+fn start(vm: &mut Vm, arguments: &[Value]) -> Result<Value> {
+    let (this, [speed, end], absolute) = (vm.this_instance()?, reals(vm, &arguments[1..])?, vm.truth(arguments[3])?);
+    let index = index(vm, arguments[0]);
+    nothing(records::apply(vm, this, &[Effect::of_builtin(STARTED)], |world| {
+        let track = index.and_then(|index| world.navigation.track(index)).filter(|track| track.length() > 0.0);
+        let Some(track) = track else { return world.instances[this].path_run_mut().index = None };
+        let (position, first) = (if speed >= 0.0 { 0.0 } else { 1.0 }, track.at(0.0));
+        let start = if absolute { (first.x, first.y) } else { world.instances[this].position() };
+        let run = PathRun {
+            index,
+            position,
+            previous_position: position,
+            speed,
+            end: PathEnd::from_number(end),
+            start,
+            ..PathRun::IDLE
+        };
+        *world.instances[this].path_run_mut() = run;
+        if absolute {
+            world.set_position(this, run.place(track));
+        }
+    }))
+}
+
+fn reading(builtins: &mut Builtins) {
+    builtins.function("path_exists", 1..=1, |vm, arguments| Ok(path(vm, arguments[0]).is_ok().into()));
+    builtins.function("path_get_name", 1..=1, |vm, arguments| {
+        vm.new_text(get(vm, arguments[0], |track| track.path().name)?.as_str())
+    });
+    builtins.function("path_get_length", 1..=1, |vm, arguments| get(vm, arguments[0], |track| track.length().into()));
+    builtins
+        .function("path_get_closed", 1..=1, |vm, arguments| get(vm, arguments[0], |track| track.path().closed.into()));
+    builtins.function("path_get_kind", 1..=1, |vm, arguments| {
+        get(vm, arguments[0], |track| u32::from(track.path().smooth).into())
+    });
+    builtins.function("path_get_precision", 1..=1, |vm, arguments| {
+        get(vm, arguments[0], |track| track.path().precision.into())
+    });
+    builtins.function("path_get_number", 1..=1, |vm, arguments| {
+        get(vm, arguments[0], |track| track.path().points.len().into())
+    });
+    builtins.function("path_get_x", 2..=2, |vm, arguments| Ok(along(vm, arguments)?.x.into()));
+    builtins.function("path_get_y", 2..=2, |vm, arguments| Ok(along(vm, arguments)?.y.into()));
+    builtins.function("path_get_speed", 2..=2, |vm, arguments| Ok(along(vm, arguments)?.speed.into()));
+    builtins.function("path_get_point_x", 2..=2, |vm, arguments| Ok(numbered(vm, arguments)?.x.into()));
+    builtins.function("path_get_point_y", 2..=2, |vm, arguments| Ok(numbered(vm, arguments)?.y.into()));
+    builtins.function("path_get_point_speed", 2..=2, |vm, arguments| Ok(numbered(vm, arguments)?.speed.into()));
+}
+
+fn changing(builtins: &mut Builtins) {
+    builtins.function("path_add", 0..=0, |vm, _| add(vm, Path { closed: true, precision: 4, ..Path::default() }));
+    builtins.function("path_duplicate", 1..=1, |vm, arguments| {
+        add(vm, get(vm, arguments[0], |track| track.path().clone())?)
+    });
+    builtins.function("path_delete", 1..=1, |vm, arguments| {
+        if let Ok(index) = path(vm, arguments[0]) {
+            Arc::make_mut(&mut vm.host.navigation.paths)[index as usize] = None;
+        }
+        DONE
+    });
+    builtins.function("path_assign", 2..=2, |vm, arguments| {
+        let source = get(vm, arguments[1], |track| track.path().clone())?;
+        edit(vm, arguments[0], |path| *path = Path { name: path.name, ..source })
+    });
+    builtins.function("path_append", 2..=2, |vm, arguments| {
+        let points = get(vm, arguments[1], |track| track.path().points.clone())?;
+        edit(vm, arguments[0], |path| path.points.extend(points))
+    });
+    builtins.function("path_set_closed", 2..=2, |vm, arguments| {
+        vm.truth(arguments[1]).and_then(|to| edit(vm, arguments[0], |path| path.closed = to))
+    });
+    builtins.function("path_set_kind", 2..=2, |vm, arguments| {
+        vm.truth(arguments[1]).and_then(|to| edit(vm, arguments[0], |path| path.smooth = to))
+    });
+    builtins.function("path_set_precision", 2..=2, |vm, arguments| {
+        vm.int(arguments[1]).and_then(|to| edit(vm, arguments[0], |path| path.precision = to.clamp(0, 8) as u32))
+    });
+    builtins.function("path_clear_points", 1..=1, |vm, arguments| edit(vm, arguments[0], |path| path.points.clear()));
+    builtins.function("path_add_point", 4..=4, |vm, arguments| {
+        let [x, y, speed] = reals(vm, &arguments[1..])?;
+        edit(vm, arguments[0], |path| path.points.push(PathPoint { x, y, speed }))
+    });
+    builtins.function("path_insert_point", 5..=5, |vm, arguments| splice(vm, arguments, 0));
+    builtins.function("path_change_point", 5..=5, |vm, arguments| splice(vm, arguments, 1));
+    builtins.function("path_delete_point", 2..=2, |vm, arguments| splice(vm, arguments, 1));
+}
+
+fn transforming(builtins: &mut Builtins) {
+    builtins.function("path_reverse", 1..=1, |vm, arguments| edit(vm, arguments[0], |path| path.points.reverse()));
+    builtins.function("path_mirror", 1..=1, |vm, arguments| transform(vm, arguments[0], |x, y| (-x, y)));
+    builtins.function("path_flip", 1..=1, |vm, arguments| transform(vm, arguments[0], |x, y| (x, -y)));
+    builtins.function("path_shift", 3..=3, |vm, arguments| {
+        point(vm, &arguments[1..]).and_then(|by| transform(vm, arguments[0], |x, y| (x + by.0, y + by.1)))
+    });
+    builtins.function("path_rescale", 3..=3, |vm, arguments| {
+        point(vm, &arguments[1..]).and_then(|by| transform(vm, arguments[0], |x, y| (x * by.0, y * by.1)))
+    });
+    builtins.function("path_rotate", 2..=2, |vm, arguments| {
+        let (sin, cos) = sin_cos(vm.real(arguments[1])?);
+        transform(vm, arguments[0], |x, y| (x * cos + y * sin, y * cos - x * sin))
+    });
+}
+
+fn path(vm: &Vm, value: Value) -> Result<u32> {
+    existing(vm, value, "a path", |index| vm.host.navigation.track(index).is_some())
+}
+
+fn get<T>(vm: &Vm, value: Value, part: impl FnOnce(&Track) -> T) -> Result<T> {
+    index(vm, value)
+        .and_then(|index| vm.host.navigation.track(index))
+        .map(part)
+        .ok_or_else(|| vm.expected("a path", value))
+}
+
+fn along(vm: &Vm, arguments: &[Value]) -> Result<PathPoint> {
+    let position = vm.real(arguments[1])?;
+    get(vm, arguments[0], |track| track.at(position))
+}
+
+fn numbered(vm: &Vm, arguments: &[Value]) -> Result<PathPoint> {
+    let found = get(vm, arguments[0], |track| track.path().points.get(index(vm, arguments[1])? as usize).copied())?;
+    Ok(found.unwrap_or(PathPoint { x: 0.0, y: 0.0, speed: 0.0 }))
+}
+
+/// Takes the lowest free index past the project's own.
+fn add(vm: &mut Vm, path: Path) -> Result<Value> {
+    let (own, paths) = (vm.host.project.paths.len(), Arc::make_mut(&mut vm.host.navigation.paths));
+    let index = paths.iter().skip(own).position(Option::is_none).map_or(paths.len(), |free| own + free);
+    paths.resize(paths.len().max(index + 1), None);
+    vm.heap.charge(size_of::<Track>() + size_of_val(&path.points[..]));
+    paths[index] = Some(Arc::new(Track::new(Path { name: "__newpath".into(), ..path })));
+    vm.spend(index / 16).map(|()| index.into())
+}
+
+pub fn edit(vm: &mut Vm, value: Value, change: impl FnOnce(&mut Path)) -> Result<Value> {
+    let index = path(vm, value)?;
+    let Some(path) = vm.host.navigation.track_mut(index).map(Track::edit) else { return DONE };
+    let before = path.points.len();
+    change(path);
+    let after = path.points.len();
+    vm.spend(after / 16)?;
+    nothing(vm.reserve_items(after * 3, after.saturating_sub(before) * 3))
+}
+
+/// Replaces `removed` points at a number with the one that the arguments give, if any.
+fn splice(vm: &mut Vm, arguments: &[Value], removed: usize) -> Result<Value> {
+    let inserted = (arguments.len() > 2).then(|| reals(vm, &arguments[2..])).transpose()?;
+    let Some(at) = index(vm, arguments[1]).map(|at| at as usize) else { return DONE };
+    edit(vm, arguments[0], |path| {
+        if at + removed <= path.points.len() {
+            path.points.splice(at..at + removed, inserted.map(|[x, y, speed]| PathPoint { x, y, speed }));
+        }
+    })
+}
+
+/// Maps each point, measured from the middle of them all.
+fn transform(vm: &mut Vm, value: Value, map: impl Fn(f64, f64) -> (f64, f64)) -> Result<Value> {
+    edit(vm, value, |path| {
+        let middle = |part: fn(&PathPoint) -> f64| {
+            let parts = || path.points.iter().map(part);
+            parts().fold(f64::INFINITY, f64::min).midpoint(parts().fold(f64::NEG_INFINITY, f64::max))
+        };
+        let centre = (middle(|point| point.x), middle(|point| point.y));
+        for point in &mut path.points {
+            let (x, y) = map(point.x - centre.0, point.y - centre.1);
+            (point.x, point.y) = (centre.0 + x, centre.1 + y);
+        }
+    })
+}
