@@ -143,6 +143,11 @@ impl IncludedFile {
         Self { name, path, bytes: OnceLock::new() }
     }
 
+    /// Projects often list files that were never committed.
+    pub fn exists(&self, project: &Project) -> bool {
+        project.folder.as_ref().is_some_and(|folder| folder.locate(&self.path).is_ok())
+    }
+
     pub fn bytes(&self, project: &Project) -> Result<Arc<[u8]>, Diagnostic> {
         self.bytes.get_or_init(|| project.read(&self.path).map(Arc::from)).clone()
     }

@@ -64,7 +64,8 @@ impl Disk {
     pub fn new(project: Option<Arc<Project>>) -> Self {
         let mut disk = Self { entries: Arc::default(), project: project.clone() };
         disk.put(Path::new(HOME), Content::Folder);
-        for (index, file) in project.iter().flat_map(|project| &project.included_files).enumerate() {
+        let Some(project) = project else { return disk };
+        for (index, file) in project.included_files.iter().enumerate().filter(|(_, file)| file.exists(&project)) {
             disk.put(Path::new(&file.name), Content::Included(index));
         }
         disk
