@@ -199,7 +199,7 @@ fn old_code_keeps_its_names_and_strings() {
 fn macros_are_shared_by_all_sources() {
     let texts = [
         "v = SUM * 2 TWICE v = MODE",
-        "#macro SUM ONE + 2 // note\n#macro ONE 1\n#macro TWICE f(); \\\n  g();\n#macro ONE 5",
+        "#macro SUM ONE + 2 // note\n#macro ONE 1\n#macro TWICE f(); \\\n ;\\\\\n  g();\n#macro ONE 5",
         "#macro MODE 1\n#macro Default:MODE 2\n#macro Release:MODE 3\n#macro loop loop + 1\nv = loop",
         "// #macro SUM 0\nv = \"#macro SUM 0\"",
     ];
@@ -207,12 +207,12 @@ fn macros_are_shared_by_all_sources() {
         Dialect::Modern,
         &texts,
         expect![[r##"
-        (= v (Add 1 (Multiply 2 2))) f() g() (= v 2)
+            (= v (Add 1 (Multiply 2 2))) f() g() (= v 2)
 
-        (= v (Add loop 1))
-        (= v "#macro SUM 0")
-        Warning 5:1: the macro `ONE` is defined twice; the first definition is used
-    "##]],
+            (= v (Add loop 1))
+            (= v "#macro SUM 0")
+            Warning 6:1: the macro `ONE` is defined twice; the first definition is used
+        "##]],
     );
 }
 

@@ -136,6 +136,16 @@ pub fn translate(call: &Call) -> String {
     }
 }
 
+/// Each action's function as a script, for code that calls it by name. Those that pick from a menu have none.
+pub fn scripts() -> impl Iterator<Item = (String, String)> {
+    let has_menu = |template: &str| template.contains('|') || template.contains("$?");
+    TEMPLATES.iter().filter(move |(_, template)| !has_menu(template)).map(|(name, template)| {
+        let arguments = (0..6).map(|index| format!("argument{index}")).collect();
+        let code = Call { function: name, arguments, relative: false }.fill(template);
+        (format!("action_{name}"), if name.starts_with("if") { format!("return {code};") } else { code })
+    })
+}
+
 /// The first argument has a digit for each of nine arrows, from the bottom left. The middle one stops.
 fn start_moving(call: &Call, motion: &str) -> String {
     const ARROWS: [&str; 9] = ["225", "270", "315", "180", "-1", "0", "135", "90", "45"];

@@ -8,8 +8,10 @@ mod xml;
 
 use std::path::{Path, PathBuf};
 
+use rustc_hash::FxHashSet;
+
 use super::loading::{Entry, Loader, listed_path, read_project_file};
-use super::{AssetKind, IncludedFile, Options, Project};
+use super::{AssetKind, IncludedFile, Options, Project, Script, ScriptKind};
 use crate::base::{Diagnostic, Limits};
 use crate::profile::{Dialect, Runtime};
 use xml::Element;
@@ -53,6 +55,7 @@ pub fn load(file: &Path, limits: &Limits, progress: &mut dyn FnMut(usize, usize)
     loader.break_parent_cycles();
     loader.project.timelines = loader.read_kind(AssetKind::Timeline, assets::timeline);
     loader.project.rooms = loader.read_kind(AssetKind::Room, room::room);
+    add_called_actions(&mut loader.project);
     loader.constants.extend(constants(root));
     read_configuration(&mut loader, root);
     loader.finish()
@@ -84,6 +87,22 @@ fn list_resources(loader: &mut Loader, root: Element) {
 fn put_extra_scripts_last(loader: &mut Loader) {
     let catalogue = &loader.catalogue;
     loader.project.scripts.sort_by_key(|script| catalogue.index(AssetKind::Script, &script.name).unwrap_or(u32::MAX));
+}
+
+/// Code may call the function behind an action, as decompiled games do.
+fn add_called_actions(project: &mut Project) {
+    fn action_names(text: &str) -> impl Iterator<Item = &str> {
+        text.match_indices("action_")
+            .filter_map(|(at, _)| text[at..].split(|c: char| !c.is_alphanumeric() && c != '_').next())
+    }
+    let texts = project.sources.iter().map(|source| source.text()).filter(|text| text.contains("action_"));
+    let called: FxHashSet<String> = texts.flat_map(action_names).map(str::to_owned).collect();
+    for (name, code) in action_table::scripts().filter(|(name, _)| called.contains(name)) {
+        if project.assets().iter().all(|asset| asset.0 != name) {
+            let source = project.add_source(&name, None, &code);
+            project.scripts.push(Script { name: name.into(), source, kind: ScriptKind::Function });
+        }
+    }
 }
 
 fn constants(root: Element) -> Vec<(String, String)> {

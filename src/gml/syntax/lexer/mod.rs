@@ -87,7 +87,7 @@ impl<'a> Lexer<'a> {
                 }
                 b'#' if self.rest().starts_with("#region") || self.rest().starts_with("#endregion") => self.skip_line(),
                 b'\\' if self.in_macro => {
-                    let after = self.rest()[1..].trim_start_matches([' ', '\t']);
+                    let after = self.rest().trim_start_matches([' ', '\t', '\\']);
                     if !(after.is_empty() || after.starts_with('\n') || after.starts_with("//")) {
                         return line_ended;
                     }
