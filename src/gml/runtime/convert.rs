@@ -1,7 +1,5 @@
 //! Taking arguments apart and making results, with GML's conversions and the limits.
 
-use ecow::EcoString;
-
 use super::{ArrayId, Fault, FunctionId, Heap, Host, Result, Role, StructId, Target, Text, Value, ValueKind, Vm};
 use crate::base::{Limit, PagedVec};
 use crate::trace::{Datum, Owner, Place, Slot};
@@ -144,9 +142,8 @@ impl<H: Host> Vm<'_, H> {
     }
 
     #[inline]
-    pub fn new_text(&mut self, text: impl Into<EcoString>) -> Result<Value> {
-        let text: EcoString = text.into();
-        self.limits.check(Limit::StringBytes, text.len())?;
+    pub fn new_text(&mut self, text: impl AsRef<str>) -> Result<Value> {
+        self.limits.check(Limit::StringBytes, text.as_ref().len())?;
         Ok(self.heap.new_text(text))
     }
 

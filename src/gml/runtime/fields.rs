@@ -4,25 +4,10 @@ use std::sync::atomic::{AtomicU16, Ordering};
 
 use rustc_hash::FxHashMap;
 
-use super::{TextId, Value};
+use super::{Key, Value};
 
 /// Up to this many fields, a search beats a hash table.
 const SEARCHED: usize = 16;
-const TRANSIENT: u32 = 1 << 31;
-
-/// A field's name: one from the source code, or a string made at run time that the collector may free.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub struct Key(pub(super) u32);
-
-impl Key {
-    pub(super) fn transient(text: TextId) -> Key {
-        Key(text.0 | TRANSIENT)
-    }
-
-    pub(super) fn as_transient(self) -> Option<TextId> {
-        (self.0 & TRANSIENT != 0).then_some(TextId(self.0 & !TRANSIENT))
-    }
-}
 
 /// Where an instruction last found its field. It is checked on every use, so it changes speed alone.
 #[derive(Debug, Default)]
@@ -111,10 +96,12 @@ impl Fields {
         self.index = None;
     }
 
+    #[inline]
     pub fn entries(&self) -> &[(Key, Value)] {
         &self.entries
     }
 
+    #[inline]
     pub fn bytes(&self) -> usize {
         self.entries.capacity() * size_of::<(Key, Value)>()
             + self.index.as_ref().map_or(0, |index| index.0.capacity() * 10)

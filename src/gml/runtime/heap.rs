@@ -7,48 +7,17 @@ use rustc_hash::FxHashMap;
 
 use super::arena::{Arena, Cell};
 use super::fields::Fields;
+use super::keys::Permanent;
 use super::value::tag;
-use super::{ArrayId, FunctionId, Hint, InstanceSlot, Key, MethodId, NativeId, StructId, TextId, Value, ValueKind};
-use crate::base::{Footprint, Name, PagedVec};
-use crate::trace::{Handle, HandleKind, InstanceId, Owner, Slot};
+use super::{
+    ArrayId, FunctionId, Hint, InstanceSlot, Key, MethodId, NativeId, StructId, Text, TextId, Value, ValueKind,
+};
+use crate::base::{Footprint, PagedVec};
+use crate::trace::{Handle, HandleKind, InstanceId, Owner};
 
 /// Dead cells up to this size keep their buffers for the next tenant.
-const REUSED_BYTES: usize = 256;
+pub(super) const REUSED_BYTES: usize = 256;
 pub(super) const LEAST_ALLOWANCE: isize = 1 << 20;
-
-#[derive(Clone, Default)]
-pub struct Text {
-    body: EcoString,
-    characters: usize,
-}
-
-impl Text {
-    #[inline]
-    pub fn as_str(&self) -> &str {
-        &self.body
-    }
-
-    /// A copy that costs no allocation and does not borrow the heap.
-    #[inline]
-    pub fn shared(&self) -> EcoString {
-        self.body.clone()
-    }
-
-    /// Its length as GML counts it.
-    #[inline]
-    pub fn characters(&self) -> usize {
-        self.characters
-    }
-
-    /// The byte offset of the character at `index` from 0, or the length past the end. Constant time for ASCII.
-    #[inline]
-    pub fn offset_of(&self, index: usize) -> usize {
-        if self.characters == self.body.len() {
-            return index.min(self.characters);
-        }
-        self.body.char_indices().nth(index).map_or(self.body.len(), |(offset, _)| offset)
-    }
-}
 
 #[derive(Clone, Default)]
 pub(super) struct Array {
@@ -90,14 +59,6 @@ pub struct Method {
 pub(super) struct Statics {
     pub id: Option<StructId>,
     pub initialised: bool,
-}
-
-/// The names and constants of the source code, which are never collected.
-#[derive(Clone, Default)]
-pub(super) struct Permanent {
-    names: Vec<Name>,
-    keys: FxHashMap<&'static str, Key>,
-    pub values: Vec<Value>,
 }
 
 #[derive(Clone)]
@@ -190,27 +151,6 @@ impl Heap {
         Value::tagged(tag::WIDE_INT, index)
     }
 
-    /// Checks no limit; `Vm::new_text` does.
-    #[inline]
-    pub fn new_text(&mut self, text: impl Into<EcoString>) -> Value {
-        let body: EcoString = text.into();
-        let characters = if body.is_ascii() { body.len() } else { body.chars().count() };
-        self.store_text(body, characters).into()
-    }
-
-    #[inline]
-    pub(super) fn store_text(&mut self, body: EcoString, characters: usize) -> TextId {
-        self.charge(size_of::<Text>() + body.len());
-        let (index, cell) = self.texts.allocate();
-        *cell = Text { body, characters };
-        TextId(index)
-    }
-
-    #[inline]
-    pub fn text(&self, id: TextId) -> &Text {
-        self.texts.get(id.0)
-    }
-
     /// Neither traced nor checked against a limit; `Vm::new_array` is both.
     pub fn new_array(&mut self, items: impl Into<PagedVec<Value>>) -> ArrayId {
         let (items, number): (PagedVec<Value>, u32) = (items.into(), self.next_handle());
@@ -292,7 +232,18 @@ impl Heap {
 
     /// Its own field, or else a static one.
     pub fn field(&self, id: StructId, key: Key) -> Option<Value> {
-        self.find_field(id, key, &Hint::default()).map(|(_, value)| value)
+        self.searched_field(id, key, &Hint::default())
+    }
+
+    #[inline(always)]
+    pub(super) fn field_hinted(&self, id: StructId, key: Key, hint: &Hint) -> Option<Value> {
+        self.objects.get(id.0).fields.hinted(key, hint).or_else(|| self.searched_field(id, key, hint))
+    }
+
+    #[cold]
+    #[inline(never)]
+    fn searched_field(&self, id: StructId, key: Key, hint: &Hint) -> Option<Value> {
+        self.find_field(id, key, hint).map(|(_, value)| value)
     }
 
     /// With the struct that holds it.
@@ -365,55 +316,6 @@ impl Heap {
         *self.methods.get(id.0)
     }
 
-    /// None if no struct has a field of that name.
-    pub fn find_key(&self, name: &str) -> Option<Key> {
-        self.permanent.keys.get(name).copied().or_else(|| self.transient_keys.get(name).copied().map(Key::transient))
-    }
-
-    /// A key made here lasts only while some struct uses it.
-    pub fn key(&mut self, name: &str) -> Key {
-        self.find_key(name).unwrap_or_else(|| {
-            let text = self.store_text(name.into(), name.chars().count());
-            let body = self.text(text).shared();
-            Arc::make_mut(&mut self.transient_keys).insert(body, text);
-            Key::transient(text)
-        })
-    }
-
-    /// A key that is never collected.
-    pub fn permanent_key(&mut self, name: Name) -> Key {
-        if let Some(key) = self.find_key(&name) {
-            key.as_transient().map(|text| self.make_permanent(text.into()));
-            return key;
-        }
-        let permanent = Arc::make_mut(&mut self.permanent);
-        let key = Key(permanent.names.len() as u32);
-        permanent.names.push(name);
-        permanent.keys.insert(name.as_str(), key);
-        key
-    }
-
-    pub fn make_permanent(&mut self, value: Value) -> Value {
-        Arc::make_mut(&mut self.permanent).values.push(value);
-        value
-    }
-
-    pub fn key_name(&self, key: Key) -> &str {
-        match key.as_transient() {
-            Some(text) => self.text(text).as_str(),
-            None => self.permanent.names[key.0 as usize].as_str(),
-        }
-    }
-
-    /// How the trace names this field.
-    #[inline]
-    pub fn slot(&self, key: Key) -> Slot {
-        match key.as_transient() {
-            Some(text) => Slot::Key(Arc::new(self.text(text).as_str().to_owned())),
-            None => Slot::Name(self.permanent.names[key.0 as usize]),
-        }
-    }
-
     /// The array or struct that the trace knows by this handle, if it is still alive.
     pub fn find_handle(&self, handle: Handle) -> Option<Value> {
         match handle.kind {
@@ -464,10 +366,6 @@ macro_rules! cells {
 cells! {
     Object => |object, _| object.fields.bytes();
     Array => |array, older| array.items.bytes_beyond(older.map(|older| &older.items));
-    Text => |text, older| {
-        let shared = older.is_some_and(|older| older.body.as_ptr() == text.body.as_ptr());
-        if shared || text.body.len() <= EcoString::INLINE_LIMIT { 0 } else { text.body.len() + 16 }
-    };
     Method => |_method, _| 0;
     i64 => |_int, _| 0;
 }

@@ -13,6 +13,10 @@ use crate::trace::Cause;
 
 type Registers = [Cell<u64>; WINDOW];
 
+/// Tells the optimiser to lay a branch out of the way.
+#[cold]
+fn rarely() {}
+
 impl<'a, H: Host> Vm<'a, H> {
     /// Runs until the frames are back to `floor`. The untraced loop holds no tracing code.
     pub(super) fn run<const TRACED: bool>(&mut self, floor: usize) -> Result<Value> {
@@ -102,6 +106,7 @@ impl<'a, H: Host> Vm<'a, H> {
                 let (a, b): (Value, Value) = ($a, $b);
                 let result: f64 = $compute(a.float(), b.float());
                 if result.is_nan() {
+                    rarely();
                     allocating!($dst, self.binary(BinaryOp::$op, a, b));
                 } else {
                     set!($dst, Value(result.to_bits()));
@@ -112,7 +117,12 @@ impl<'a, H: Host> Vm<'a, H> {
             ($op:ident, $a:expr, $b:expr, $when:expr, $to:expr, |$gap:ident, $epsilon:ident| $test:expr) => {{
                 let (a, b): (Value, Value) = ($a, $b);
                 let ($gap, $epsilon) = (a.float() - b.float(), self.heap.epsilon);
-                let holds = if $gap.is_nan() { slow!(self.holds(BinaryOp::$op, a, b)) } else { $test };
+                let holds = if $gap.is_nan() {
+                    rarely();
+                    slow!(self.holds(BinaryOp::$op, a, b))
+                } else {
+                    $test
+                };
                 if holds == $when {
                     jump!($to);
                 }
@@ -121,9 +131,12 @@ impl<'a, H: Host> Vm<'a, H> {
         macro_rules! read_field {
             ($dst:expr, $id:expr, $key:expr, $hint:expr, $otherwise:expr) => {{
                 let id: Option<StructId> = $id;
-                match id.filter(|_| !TRACED).and_then(|id| self.heap.objects.get(id.0).fields.hinted($key, $hint)) {
+                match id.filter(|_| !TRACED).and_then(|id| self.heap.field_hinted(id, $key, $hint)) {
                     Some(value) => set!($dst, value),
-                    None => set!($dst, slow!($otherwise)),
+                    None => {
+                        rarely();
+                        set!($dst, slow!($otherwise))
+                    }
                 }
             }};
         }
@@ -132,7 +145,10 @@ impl<'a, H: Host> Vm<'a, H> {
                 let id: Option<StructId> = $id.filter(|_| !TRACED && $key != self.watched);
                 match id.and_then(|id| self.heap.objects.get_mut(id.0).fields.hinted_mut($key, $hint)) {
                     Some(field) => *field = get!($src),
-                    None => slow!($otherwise),
+                    None => {
+                        rarely();
+                        slow!($otherwise)
+                    }
                 }
             }};
         }
@@ -194,7 +210,7 @@ impl<'a, H: Host> Vm<'a, H> {
                         jump!(to);
                     }
                 }
-                Op::JumpLess { a, b, when, to } => compare!(Less, get!(a), get!(b), when, to, |gap, e| -gap > e),
+                Op::JumpLess { a, b, when, to } => compare!(Less, get!(a), get!(b), when, to, |gap, e| gap < -e),
                 Op::JumpLessEqual { a, b, when, to } => {
                     compare!(LessEqual, get!(a), get!(b), when, to, |gap, e| gap <= e)
                 }
@@ -202,7 +218,7 @@ impl<'a, H: Host> Vm<'a, H> {
                     compare!(Equal, get!(a), get!(b), when, to, |gap, e| gap.abs() <= e)
                 }
                 Op::JumpLessReal { a, b, when, to } => {
-                    compare!(Less, get!(a), constant(b), when, to, |gap, e| -gap > e)
+                    compare!(Less, get!(a), constant(b), when, to, |gap, e| gap < -e)
                 }
                 Op::JumpLessEqualReal { a, b, when, to } => {
                     compare!(LessEqual, get!(a), constant(b), when, to, |gap, e| gap <= e)
@@ -211,7 +227,7 @@ impl<'a, H: Host> Vm<'a, H> {
                     compare!(Greater, get!(a), constant(b), when, to, |gap, e| gap > e)
                 }
                 Op::JumpGreaterEqualReal { a, b, when, to } => {
-                    compare!(GreaterEqual, get!(a), constant(b), when, to, |gap, e| -gap <= e)
+                    compare!(GreaterEqual, get!(a), constant(b), when, to, |gap, e| gap >= -e)
                 }
                 Op::JumpEqualReal { a, b, when, to } => {
                     compare!(Equal, get!(a), constant(b), when, to, |gap, e| gap.abs() <= e)

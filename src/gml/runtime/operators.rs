@@ -2,8 +2,6 @@
 
 use std::cmp::Ordering;
 
-use ecow::EcoString;
-
 use super::{Fault, Heap, Host, Result, TextId, Value, ValueKind, Vm};
 use crate::base::Limit;
 use crate::gml::syntax::ast::{BinaryOp, UnaryOp};
@@ -93,13 +91,8 @@ impl<H: Host> Vm<'_, H> {
     }
 
     fn concatenate(&mut self, a: TextId, b: TextId) -> Result<Value> {
-        let (a, b) = (self.heap.text(a), self.heap.text(b));
-        let bytes = a.as_str().len() + b.as_str().len();
-        self.limits.check(Limit::StringBytes, bytes)?;
-        let mut joined = EcoString::with_capacity(bytes);
-        joined.push_str(a.as_str());
-        joined.push_str(b.as_str());
-        Ok(self.heap.store_text(joined, a.characters() + b.characters()).into())
+        self.limits.check(Limit::StringBytes, self.heap.text(a).as_str().len() + self.heap.text(b).as_str().len())?;
+        Ok(self.heap.new_joined_text(a, b))
     }
 
     fn repeat_text(&mut self, text: TextId, times: usize) -> Result<Value> {

@@ -81,7 +81,7 @@ fn index_from_one(vm: &Vm<'_, impl Host>, position: Value) -> Result<usize> {
 fn offset(vm: &mut Vm<'_, impl Host>, id: TextId, index: usize) -> Result<usize> {
     let text = vm.heap.text(id);
     let offset = text.offset_of(index);
-    if text.characters() != text.as_str().len() {
+    if !text.is_ascii() {
         vm.spend_bytes(offset * 4)?;
     }
     Ok(offset)
@@ -97,14 +97,16 @@ fn character_at(vm: &mut Vm<'_, impl Host>, args: &[Value]) -> Result<Option<cha
 /// GameMaker's strings end at a zero, so that character is the empty string.
 #[inline]
 fn new_character(vm: &mut Vm<'_, impl Host>, character: Option<char>) -> Result<Value> {
-    vm.new_text(character.filter(|&character| character != '\0').map_or_else(EcoString::new, EcoString::from))
+    let mut buffer = [0; 4];
+    vm.new_text(
+        character.filter(|&character| character != '\0').map_or("", |character| character.encode_utf8(&mut buffer)),
+    )
 }
 
 fn copy(vm: &mut Vm<'_, impl Host>, args: &[Value]) -> Result<Value> {
     let (id, index, count) = (text(vm, args[0])?, index_from_one(vm, args[1])?, amount(vm, args[2])?);
     let (start, end) = (offset(vm, id, index)?, offset(vm, id, index.saturating_add(count))?);
-    let part = EcoString::from(&vm.heap.text(id).as_str()[start..end]);
-    vm.new_text(part)
+    Ok(vm.heap.new_substring(id, start..end))
 }
 
 /// The offset that `Stretch` wants, for a position that may count from the end.

@@ -45,8 +45,7 @@ pub fn declare<H: Host>(builtins: &mut Builtins<H>) {
 /// The position of the character that starts at a byte, or 0 for none.
 #[inline]
 fn position(whole: &Text, byte: Option<usize>) -> Value {
-    let is_ascii = whole.characters() == whole.as_str().len();
-    byte.map_or(0, |byte| 1 + if is_ascii { byte } else { whole.as_str()[..byte].chars().count() }).into()
+    byte.map_or(0, |byte| 1 + if whole.is_ascii() { byte } else { whole.as_str()[..byte].chars().count() }).into()
 }
 
 #[inline]
@@ -59,7 +58,11 @@ fn find(vm: &mut Vm<'_, impl Host>, args: &[Value]) -> Result<Value> {
     let start = args.get(2).map_or(Ok(0), |&from| offset(vm, whole, index_from_one(vm, from)?))?;
     let (part, whole) = (vm.heap.text(part).as_str().as_bytes(), vm.heap.text(whole));
     let searched = &whole.as_str().as_bytes()[start..];
-    let found = if part.is_empty() { None } else { memchr::memmem::find(searched, part) };
+    let found = match part {
+        [] => None,
+        &[byte] => memchr::memchr(byte, searched),
+        _ => memchr::memmem::find(searched, part),
+    };
     let result = position(whole, found.map(|byte| start + byte));
     vm.spend_bytes(found.unwrap_or(searched.len()) + part.len()).map(|()| result)
 }

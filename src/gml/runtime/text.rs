@@ -1,0 +1,148 @@
+//! Strings on the heap.
+
+use std::ops::Range;
+
+use ecow::EcoString;
+
+use super::arena::Cell;
+use super::heap::REUSED_BYTES;
+use super::{Heap, TextId, Value};
+use crate::base::Footprint;
+
+#[derive(Clone, Default)]
+pub struct Text {
+    body: Body,
+    characters: usize,
+}
+
+#[derive(Clone)]
+enum Body {
+    /// Written into the buffer that the cell's last tenant left, so most strings cost no allocation.
+    Short(String),
+    /// Shared between snapshots.
+    Long(EcoString),
+}
+
+impl Body {
+    #[inline(always)]
+    fn push(&mut self, piece: &str) {
+        match self {
+            Body::Short(text) => text.push_str(piece),
+            Body::Long(text) => text.push_str(piece),
+        }
+    }
+}
+
+impl Default for Body {
+    fn default() -> Self {
+        Body::Short(String::new())
+    }
+}
+
+impl Text {
+    #[inline]
+    pub fn as_str(&self) -> &str {
+        match &self.body {
+            Body::Short(text) => text,
+            Body::Long(text) => text,
+        }
+    }
+
+    /// A copy that does not borrow the heap, and is cheap however long the string is.
+    #[inline]
+    pub fn shared(&self) -> EcoString {
+        match &self.body {
+            Body::Short(text) => text.into(),
+            Body::Long(text) => text.clone(),
+        }
+    }
+
+    /// Its length as GML counts it.
+    #[inline]
+    pub fn characters(&self) -> usize {
+        self.characters
+    }
+
+    #[inline]
+    pub fn is_ascii(&self) -> bool {
+        self.characters == self.as_str().len()
+    }
+
+    /// The byte offset of the character at `index` from 0, or the length past the end. Constant time for ASCII.
+    #[inline]
+    pub fn offset_of(&self, index: usize) -> usize {
+        if self.is_ascii() {
+            return index.min(self.characters);
+        }
+        self.as_str().char_indices().nth(index).map_or(self.as_str().len(), |(offset, _)| offset)
+    }
+}
+
+impl Footprint for Text {
+    fn bytes_beyond(&self, older: Option<&Self>) -> usize {
+        match &self.body {
+            Body::Short(text) => text.capacity(),
+            Body::Long(text) if older.is_some_and(|older| older.as_str().as_ptr() == text.as_ptr()) => 0,
+            Body::Long(text) => text.len(),
+        }
+    }
+}
+
+impl Cell for Text {
+    #[inline]
+    fn is_bulky(&self) -> bool {
+        matches!(self.body, Body::Long(_))
+    }
+}
+
+impl Heap {
+    #[inline]
+    pub fn text(&self, id: TextId) -> &Text {
+        self.texts.get(id.0)
+    }
+
+    /// Checks no limit; `Vm::new_text` does.
+    #[inline]
+    pub fn new_text(&mut self, text: impl AsRef<str>) -> Value {
+        self.store_text(text.as_ref()).into()
+    }
+
+    pub(super) fn store_text(&mut self, text: &str) -> TextId {
+        let characters = if text.is_ascii() { text.len() } else { text.chars().count() };
+        self.build_text(text.len(), characters, |_, body| body.push(text))
+    }
+
+    /// The part of a string between two byte offsets.
+    #[inline]
+    pub fn new_substring(&mut self, id: TextId, bytes: Range<usize>) -> Value {
+        let whole = self.text(id);
+        let characters = if whole.is_ascii() { bytes.len() } else { whole.as_str()[bytes.clone()].chars().count() };
+        self.build_text(bytes.len(), characters, |heap, body| body.push(&heap.text(id).as_str()[bytes])).into()
+    }
+
+    #[inline]
+    pub(super) fn new_joined_text(&mut self, first: TextId, second: TextId) -> Value {
+        let (a, b) = (self.text(first), self.text(second));
+        let (bytes, characters) = (a.as_str().len() + b.as_str().len(), a.characters + b.characters);
+        self.build_text(bytes, characters, |heap, body| {
+            [first, second].into_iter().for_each(|id| body.push(heap.text(id).as_str()))
+        })
+        .into()
+    }
+
+    #[inline(always)]
+    fn build_text(&mut self, bytes: usize, characters: usize, fill: impl FnOnce(&Heap, &mut Body)) -> TextId {
+        self.charge(size_of::<Text>() + bytes);
+        let (index, cell) = self.texts.allocate();
+        let mut body = match &mut cell.body {
+            Body::Short(buffer) if bytes <= REUSED_BYTES => {
+                buffer.clear();
+                Body::Short(std::mem::take(buffer))
+            }
+            _ => Body::Long(EcoString::with_capacity(bytes)),
+        };
+        fill(self, &mut body);
+        *self.texts.get_mut(index) = Text { body, characters };
+        TextId(index)
+    }
+}
