@@ -16,6 +16,8 @@ mod navigation;
 mod objects;
 mod records;
 mod rooms;
+#[cfg(test)]
+mod tests;
 mod time_sources;
 mod world;
 

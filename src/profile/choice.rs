@@ -51,6 +51,10 @@ choices! {
     RoomChange {
         EndsFrame "the running event finishes, and then only Clean Up and the Create, Destroy, alarm and Other events of what is persistent can start",
     }
+    RestartScore {
+        Kept "`game_restart` keeps `score`, `lives` and `health`, like every global variable",
+        Reset "`game_restart` resets `score`, `lives` and `health`, but no other global variable",
+    }
     AnimateWhen {
         BeforeBeginStep "`image_index` advances, and Animation End fires, before Begin Step",
     }

@@ -113,6 +113,8 @@ rules! {
         [KeepsPlace Assumed, KeepsPlace Assumed, Youngest ReadInSource]
     RoomChange "room-change" room_change: RoomChange "What still runs after a room change is asked for"
         [EndsFrame Assumed, EndsFrame Assumed, EndsFrame ReadInSource]
+    RestartScore "restart-score" restart_score: RestartScore "The score after a restart"
+        [Reset Assumed, Kept Documented, Reset ReadInSource]
     AnimateWhen "animate-when" animate_when: AnimateWhen "When sprites animate"
         [BeforeBeginStep Reported, BeforeBeginStep Reported, BeforeBeginStep ReadInSource]
     MotionPasses "motion-passes" motion_passes: MotionPasses "How instances are moved"

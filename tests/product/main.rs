@@ -1,4 +1,5 @@
 //! Tests of the built binary and the public API.
 #![cfg(test)]
 
+mod runtimes;
 mod support;

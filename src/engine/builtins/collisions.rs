@@ -184,7 +184,5 @@ fn trace_query(vm: &mut Vm, function: &str, search: &Search, targets: Value, pic
     misses.sort_by(|a, b| gap(a.bounds, area).total_cmp(&gap(b.bounds, area)));
     candidates.extend(misses.into_iter().take(SHOWN_MISSES));
     let picked = candidates.iter().map(|candidate| candidate.instance).find(|id| Some(id.0.into()) == picked);
-    let query = Kind::Query(Box::new(Query { function: function.into(), area, candidates, picked }));
-    vm.recorder().map(|recorder| recorder.emit_value(query)).transpose()?;
-    Ok(())
+    vm.emit(Kind::Query(Box::new(Query { function: function.into(), area, candidates, picked })))
 }

@@ -101,6 +101,7 @@ fn changing(builtins: &mut Builtins) {
     });
     builtins.function("path_append", 2..=2, |vm, arguments| {
         let points = get(vm, arguments[1], |track| track.path().points.clone())?;
+        edit(vm, arguments[1], |path| path.points.clear())?;
         edit(vm, arguments[0], |path| path.points.extend(points))
     });
     builtins.function("path_set_closed", 2..=2, |vm, arguments| {

@@ -2,12 +2,12 @@
 
 use std::sync::Arc;
 
-use super::{DONE, existing, flag, index, optional};
+use super::{DONE, existing, flag, index, nothing, optional};
 use crate::base::Limit;
 use crate::engine::time_sources::{CALL_LATER_SOURCE, GAME_SOURCE, GLOBAL_SOURCE, Schedule, TimeSource, TimerState};
 use crate::engine::world::{Moment, Timeline};
-use crate::engine::{Builtins, Vm};
-use crate::gml::{Fault, Result, Value};
+use crate::engine::{Builtins, Vm, records};
+use crate::gml::{Result, Value};
 
 pub fn declare(builtins: &mut Builtins) {
     timelines(builtins);
@@ -175,7 +175,7 @@ fn destroy(vm: &mut Vm, arguments: &[Value]) -> Result<Value> {
     let Ok(root) = source(vm, arguments[0]) else { return DONE };
     let tree = tree(vm, root)?;
     if tree.len() > 1 && !flag(vm, arguments, 1)? {
-        return Err(Fault::error("the time source still has children"));
+        return nothing(records::note(vm, None, |_| "a time source that has children is not destroyed".into()));
     }
     tree.into_iter().for_each(|id| vm.host.time_sources.remove(id));
     DONE

@@ -6,11 +6,11 @@ use super::Frame;
 use crate::engine::collision::Pose;
 use crate::engine::instances::Instance;
 use crate::engine::rooms::{Departure, LiveRoom, StoredRoom};
-use crate::engine::time_sources::TimeSources;
+use crate::engine::time_sources::CALL_LATER_SOURCE;
 use crate::engine::world::Scores;
 use crate::engine::{events, lifecycle, records};
 use crate::gml::{InstanceSlot, Result};
-use crate::profile::{Arrivals, DrawTies, Order, PlacedExist, Rule};
+use crate::profile::{Arrivals, DrawTies, Order, PlacedExist, RestartScore, Rule};
 use crate::project::{PlacedInstance, Room, RoomId};
 use crate::trace::{Change, Ending, Event, InstanceId, ObjectId, Phase};
 
@@ -114,8 +114,11 @@ impl Frame<'_, '_> {
         }
         let world = &mut *self.vm.host;
         let everyone = world.instances.master().to_vec();
-        world.scores = Scores { table: std::mem::take(&mut world.scores.table), ..Scores::new() };
-        (world.time_sources, world.rooms.departure) = (TimeSources::new(), None);
+        if world.rules.restart_score == RestartScore::Reset {
+            world.scores = Scores { table: std::mem::take(&mut world.scores.table), ..Scores::new() };
+        }
+        world.time_sources.tree(CALL_LATER_SOURCE).into_iter().for_each(|id| world.time_sources.remove(id));
+        world.rooms.departure = None;
         lifecycle::remove(self.vm, &everyone);
     }
 
