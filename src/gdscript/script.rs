@@ -1,47 +1,130 @@
 //! A script as a machine whose whole run is one frame.
 
 use std::sync::Arc;
+use std::sync::atomic::AtomicBool;
 
-use crate::base::{Diagnostic, Limits, Source};
-use crate::trace::{Datum, InstanceId, Legend, Machine, Outcome, Owner, Place, Turn, Variable, View};
+use super::compiler::{compile, compile_probe};
+use super::interpreter::{Inspector, State, Vm};
+use super::program::{Member, Program};
+use super::value::{Class, ClassId};
+use crate::base::{Diagnostic, Limits, Name, Source, SourceId, did_you_mean};
+use crate::trace::{Datum, Input, InstanceId, Legend, Machine, Outcome, Owner, Place, Slot, Turn, Variable, View};
 
-pub enum Script {}
+/// What Godot calls on a node that enters the tree, in order.
+const DEFAULT_ENTRIES: [&str; 2] = ["_enter_tree", "_ready"];
+
+#[derive(Clone)]
+pub struct Script {
+    legend: Arc<Legend>,
+    program: Arc<Program>,
+    entries: Vec<Name>,
+    limits: Limits,
+    state: Arc<State>,
+    has_run: bool,
+}
 
 impl Script {
-    pub fn new(source: Source, _entry: Option<&str>, _limits: Limits) -> Result<Script, Diagnostic> {
-        Err(Diagnostic::error("GDScript does not run yet").in_part(source.name))
+    /// Compiles a script, whose run will call `entry`, or else `_ready`.
+    pub fn new(source: Source, entry: Option<&str>, limits: Limits) -> Result<Script, Diagnostic> {
+        let program = compile(&source, &limits)?;
+        check_entry(&program, entry).map_err(|refusal| refusal.in_part(&source.name))?;
+        let entries = entry.map_or(DEFAULT_ENTRIES.map(Name::from).to_vec(), |entry| vec![entry.into()]);
+        let legend = Arc::new(Legend { sources: vec![source], ..Legend::default() });
+        Ok(Script { legend, program: Arc::new(program), entries, limits, state: Arc::default(), has_run: false })
     }
+
+    fn source(&self) -> &Source {
+        self.legend.source(SourceId(0))
+    }
+
+    fn inspector(&self) -> Inspector<'_> {
+        Inspector { program: &self.program, state: &self.state }
+    }
+}
+
+fn check_entry(program: &Program, entry: Option<&str>) -> Result<(), Diagnostic> {
+    let method = |name: &str| program.method(Class::Script(ClassId::SCRIPT), name).map(|id| &program[id]);
+    let called = entry.map_or(DEFAULT_ENTRIES.to_vec(), |entry| vec![entry]);
+    if let Some(function) =
+        called.iter().chain(&["_init"]).filter_map(|name| method(name)).find(|function| function.required > 0)
+    {
+        return Err(Diagnostic::error(format!(
+            "\"{}\" on line {} needs arguments, so a run cannot start with it.",
+            function.name, function.line
+        )));
+    }
+    let constructs = entry.is_none() && ["_init", "_static_init"].iter().any(|name| method(name).is_some());
+    if constructs || called.iter().any(|name| method(name).is_some()) {
+        return Ok(());
+    }
+    let wanted = entry.unwrap_or("_ready");
+    let members = program[ClassId::SCRIPT].members.iter();
+    let functions = members.filter(|(_, member)| matches!(member, Member::Function(_))).map(|(name, _)| *name);
+    let help =
+        did_you_mean(wanted, functions).unwrap_or_else(|| "add it, or name another function with --entry".to_owned());
+    Err(Diagnostic::error(format!("The script has no function \"{wanted}\" to run.")).with_help(help))
 }
 
 impl Machine for Script {
     fn legend(&self) -> &Arc<Legend> {
-        match *self {}
+        &self.legend
     }
+
     fn frames_run(&self) -> u32 {
-        match *self {}
+        self.has_run.into()
     }
-    fn advance(&mut self, _: Turn<'_>) -> Outcome {
-        match *self {}
+
+    fn advance(&mut self, turn: Turn<'_>) -> Outcome {
+        let (state, outcome) =
+            Vm::new(&self.program, State::default(), self.limits, &self.source().name, turn).run(&self.entries);
+        (self.state, self.has_run) = (Arc::new(state), true);
+        outcome
     }
+
     fn snapshot(&mut self) -> Box<dyn Machine> {
-        match *self {}
+        Box::new(self.clone())
     }
-    fn bytes_beyond(&self, _: Option<&dyn Machine>) -> usize {
-        match *self {}
+
+    fn bytes_beyond(&self, older: Option<&dyn Machine>) -> usize {
+        let older = older.and_then(|older| (older as &dyn std::any::Any).downcast_ref::<Script>());
+        let heap = &self.state.heap;
+        if older.is_some_and(|older| Arc::ptr_eq(&older.state, &self.state)) {
+            0
+        } else {
+            heap.live_bytes + heap.new_bytes
+        }
     }
+
     fn digest(&self) -> u64 {
-        match *self {}
+        self.inspector().digest()
     }
+
     fn view(&self) -> View {
-        match *self {}
+        View { stack: self.inspector().stack(), loops: self.inspector().loops(self.source()), ..View::default() }
     }
-    fn variables(&self, _: Owner, _: usize, _: usize) -> Vec<Variable> {
-        match *self {}
+
+    fn variables(&self, owner: Owner, start: usize, count: usize) -> Vec<Variable> {
+        self.inspector().variables(owner, start, count)
     }
-    fn read(&self, _: &Place) -> Datum {
-        match *self {}
+
+    fn read(&self, place: &Place) -> Datum {
+        let inspector = self.inspector();
+        let value = match place.slot {
+            Slot::Whole => inspector.owner(place.owner),
+            _ => inspector.contents(place.owner).find(|(slot, _)| *slot == place.slot).map(|(_, value)| value.clone()),
+        };
+        value.map_or(Datum::Unset, |value| inspector.datum(&value))
     }
-    fn evaluate(&self, _: &str, _: Option<InstanceId>) -> Result<(Datum, String), Diagnostic> {
-        match *self {}
+
+    fn evaluate(&self, expression: &str, _: Option<InstanceId>) -> Result<(Datum, String), Diagnostic> {
+        let (class, this, locals) = self.inspector().surroundings();
+        let (names, values): (Vec<_>, Vec<_>) = locals.into_iter().unzip();
+        let expression = Source::new("expression", None, expression.trim());
+        let (program, function) = compile_probe(self.source(), &expression, class, &names, &self.limits)?;
+        let (input, cancel) = (Input::default(), AtomicBool::new(false));
+        let turn = Turn { input: &input, tracer: None, log: &mut |_| {}, reorder: None, paint: false, cancel: &cancel };
+        let vm = Vm::new(&program, State::clone(&self.state), self.limits, &self.source().name, turn);
+        vm.probe(function, this, values)
+            .map_err(|message| Diagnostic::error(message).at(&expression, Default::default()))
     }
 }

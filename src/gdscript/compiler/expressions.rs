@@ -1,0 +1,196 @@
+//! Expressions and calls.
+
+use super::{Compiled, Compiler};
+use crate::base::{Span, did_you_mean};
+use crate::gdscript::deeper;
+use crate::gdscript::library::{self, Family};
+use crate::gdscript::program::{Call, Callee, Expr, Member, Prefix, Test};
+use crate::gdscript::syntax::ast::{self, ExprKind, Word};
+use crate::gdscript::value::{Class, Type, Value};
+
+impl<'a> Compiler<'a> {
+    pub(super) fn expression(&mut self, tree: &'a ast::Expr) -> Compiled<Expr> {
+        let class = self.scope().class;
+        deeper(|| {
+            Ok(match &tree.kind {
+                ExprKind::Literal(value) => Expr::Literal(value.clone()),
+                ExprKind::Name(name) => self.name(Word { name: *name, span: tree.span })?,
+                ExprKind::This => self.own_object(Word { name: "self".into(), span: tree.span })?,
+                ExprKind::Super => return Err(self.error(tree.span, "\"super\" can only be used to call a function.")),
+                ExprKind::Array(items) => Expr::Array(self.expressions(items)?),
+                ExprKind::Dictionary(entries) => {
+                    let entries =
+                        entries.iter().map(|(key, value)| Ok((self.expression(key)?, self.expression(value)?)));
+                    Expr::Dictionary(entries.collect::<Compiled<_>>()?)
+                }
+                ExprKind::Unary(Prefix::Await, operand) => Expr::Unary(Prefix::Await, Box::new(self.effect(operand)?)),
+                ExprKind::Unary(prefix, operand) => Expr::Unary(*prefix, Box::new(self.expression(operand)?)),
+                ExprKind::Binary(operator, pair) => Expr::Binary(*operator, self.pair(pair)?),
+                ExprKind::Logical(connective, pair) => Expr::Logical(*connective, self.pair(pair)?),
+                ExprKind::Index(pair) => Expr::Index(self.pair(pair)?),
+                ExprKind::Ternary(parts) => Expr::Ternary(Box::new((
+                    self.test(&parts[0])?,
+                    self.expression(&parts[1])?,
+                    self.expression(&parts[2])?,
+                ))),
+                ExprKind::Is(value, name) => {
+                    Expr::Is(Box::new((self.expression(value)?, self.named_type(class, name)?)))
+                }
+                ExprKind::As(value, name) => {
+                    Expr::As(Box::new((self.expression(value)?, self.named_type(class, name)?)))
+                }
+                ExprKind::Attribute(owner, word) => self.attribute(owner, *word)?,
+                ExprKind::Call(callee, arguments) => self.call(callee, arguments)?,
+                ExprKind::Lambda(function) => self.lambda(function)?,
+            })
+        })
+    }
+
+    /// An expression whose value is not needed.
+    pub(super) fn effect(&mut self, tree: &'a ast::Expr) -> Compiled<Expr> {
+        let mut expression = self.expression(tree)?;
+        if let Expr::Call(call) = &mut expression {
+            call.needs_value = false;
+        }
+        Ok(expression)
+    }
+
+    pub(super) fn test(&mut self, tree: &'a ast::Expr) -> Compiled<Test> {
+        Ok(Test { value: self.expression(tree)?, span: tree.span, line: self.line(tree.span) })
+    }
+
+    fn expressions(&mut self, trees: &'a [ast::Expr]) -> Compiled<Vec<Expr>> {
+        trees.iter().map(|tree| self.expression(tree)).collect()
+    }
+
+    fn pair(&mut self, [left, right]: &'a [ast::Expr; 2]) -> Compiled<Box<[Expr; 2]>> {
+        Ok(Box::new([self.expression(left)?, self.expression(right)?]))
+    }
+
+    fn attribute(&mut self, owner: &'a ast::Expr, word: Word) -> Compiled<Expr> {
+        if let Some(kind) = built_in_type(owner) {
+            let constant = library::type_constant(kind, &word.name).map(Expr::Literal);
+            let found = constant.or_else(|| library::static_function(kind, &word.name).map(Expr::Builtin));
+            return found.ok_or_else(|| {
+                self.error(word.span, format!("\"{}.{}\" does not exist, or is not modelled.", kind.name(), word.name))
+            });
+        }
+        if library::is_enum(self.source.slice(owner.span))
+            && let Some(value) = library::enum_value(self.source.slice(owner.span), &word.name)
+            && self.expression(owner).is_err()
+        {
+            return Ok(Expr::Literal(value));
+        }
+        Ok(Expr::Attribute(Box::new(self.expression(owner)?), word.name))
+    }
+
+    fn call(&mut self, tree: &'a ast::Expr, argument_trees: &'a [ast::Expr]) -> Compiled<Expr> {
+        let (callee, arguments) = (self.callee(tree)?, self.expressions(argument_trees)?);
+        let counts = match (&callee, self.function_of(&callee)) {
+            (Callee::Builtin(builtin), _) => builtin.counts(),
+            (_, Some(id)) => {
+                let function = &self.program[id];
+                let parameters = &function.locals[..function.parameters];
+                for ((argument, tree), parameter) in arguments.iter().zip(argument_trees).zip(parameters) {
+                    self.check_fits(argument, parameter.ty, tree.span, "pass")?;
+                }
+                function.counts()
+            }
+            _ => 0..=usize::MAX,
+        };
+        if !counts.contains(&arguments.len()) {
+            let (amount, bound, count) = if arguments.len() < *counts.start() {
+                ("few", "least", counts.start())
+            } else {
+                ("many", "most", counts.end())
+            };
+            let (name, given) = (self.source.slice(tree.span), arguments.len());
+            let message = format!(
+                "Too {amount} arguments for \"{name}()\" call. Expected at {bound} {count} but received {given}."
+            );
+            return Err(self.error(tree.span, message));
+        }
+        Ok(Expr::Call(Box::new(Call { callee, arguments, needs_value: true })))
+    }
+
+    fn callee(&mut self, tree: &'a ast::Expr) -> Compiled<Callee> {
+        if let Some(kind) = built_in_type(tree) {
+            return Ok(Callee::Construct(kind));
+        }
+        let target = match &tree.kind {
+            ExprKind::Super => {
+                return self.inherited(Word { name: self.scope().function.unwrap_or_default(), span: tree.span });
+            }
+            ExprKind::Attribute(owner, word) if matches!(owner.kind, ExprKind::Super) => return self.inherited(*word),
+            ExprKind::Name(name) => {
+                let word = Word { name: *name, span: tree.span };
+                // A built-in function wins over a method or a variable of the same name.
+                match (library::find(Family::Global, name), self.program.member(self.this(), name)) {
+                    (Some(builtin), _) => return Ok(Callee::Builtin(builtin)),
+                    (_, Some(Member::Function(id))) if self.program[id].is_static && self.scope().is_static => {
+                        return Ok(Callee::Exact(id));
+                    }
+                    (_, Some(Member::Function(_))) => return Ok(Callee::Method(self.own_object(word)?, *name)),
+                    _ if name == "new" => Expr::Attribute(Box::new(Expr::Literal(Value::Class(self.this()))), *name),
+                    _ => self.name(word)?,
+                }
+            }
+            _ => self.expression(tree)?,
+        };
+        match target {
+            Expr::Builtin(builtin) => Ok(Callee::Builtin(builtin)),
+            Expr::Attribute(owner, name) => {
+                if let Expr::Literal(Value::Class(class)) = *owner {
+                    self.check_class_call(class, Word { name, span: tree.span })?;
+                }
+                Ok(Callee::Method(*owner, name))
+            }
+            _ => Err(self.not_callable(tree.span)),
+        }
+    }
+
+    fn not_callable(&self, span: Span) -> crate::base::Diagnostic {
+        let help = "a Callable is called with `.call()`, and an object is made with `.new()`".to_owned();
+        self.error(span, format!("\"{}\" is not a function.", self.source.slice(span))).with_help(help)
+    }
+
+    fn check_class_call(&self, class: Class, word: Word) -> Compiled<()> {
+        let Class::Script(id) = class else { return Ok(()) };
+        let owner = self.program[id].name;
+        if word.name == "new" && self.program[id].is_abstract {
+            return Err(self.error(word.span, format!("Cannot construct abstract class \"{owner}\".")));
+        }
+        if self.program.method(class, &word.name).is_some_and(|id| !self.program[id].is_static) {
+            let message = format!(
+                "Cannot call non-static function \"{}()\" on the class \"{owner}\" directly. Make an instance instead.",
+                word.name
+            );
+            return Err(self.error(word.span, message));
+        }
+        Ok(())
+    }
+
+    fn inherited(&self, word: Word) -> Compiled<Callee> {
+        let parent = self.program[self.scope().class].parent;
+        let native = library::object_method(self.program.native(parent), &word.name);
+        match (self.program.method(parent, &word.name), native) {
+            (Some(id), _) if self.program[id].is_abstract => {
+                Err(self
+                    .error(word.span, format!("Cannot call the parent class' abstract function \"{}()\".", word.name)))
+            }
+            (Some(id), _) if self.program[id].is_static => Ok(Callee::Exact(id)),
+            (Some(id), _) => self.own_object(word).map(|_| Callee::Exact(id)),
+            (None, Some(builtin)) => Ok(Callee::Builtin(builtin)),
+            (None, None) => {
+                let known = self.program.lineage(parent).flat_map(|id| self.program[id].members.keys().copied());
+                let message =
+                    format!("Function \"{}()\" not found in base {}.", word.name, self.program.class_name(parent));
+                Err(self.error(word.span, message).with_help(did_you_mean(&word.name, known)))
+            }
+        }
+    }
+}
+
+fn built_in_type(tree: &ast::Expr) -> Option<Type> {
+    if let ExprKind::Name(name) = tree.kind { Type::named(&name) } else { None }
+}

@@ -1,0 +1,113 @@
+//! Syntax tree to program: resolves names and types, and refuses what Godot's analyser would plainly refuse.
+
+mod classes;
+mod expressions;
+mod functions;
+mod names;
+mod statements;
+mod typing;
+
+use super::program::{ConstantId, Expr, FunctionId, Member, Program};
+use super::syntax::{self, ast};
+use super::value::ClassId;
+use crate::base::{Diagnostic, Limits, Name, Source, Span};
+use functions::Scope;
+
+type Compiled<T> = Result<T, Diagnostic>;
+
+struct Compiler<'a> {
+    source: &'a Source,
+    limits: Limits,
+    program: Program,
+    /// Each of these lies beside the program's list of the same name.
+    classes: Vec<ClassSyntax<'a>>,
+    variables: Vec<&'a ast::Variable>,
+    constants: Vec<(ClassId, ConstantSyntax<'a>)>,
+    /// The members of classes. Lambdas are compiled where they stand.
+    methods: Vec<(FunctionId, &'a ast::Function)>,
+    /// The function being compiled, last, after those that enclose it.
+    scopes: Vec<Scope>,
+}
+
+struct ClassSyntax<'a> {
+    tree: &'a ast::Class,
+    ancestry: Progress,
+}
+
+#[derive(Clone, Copy, PartialEq)]
+enum Progress {
+    Waiting,
+    Started,
+    Done,
+}
+
+#[derive(Clone, Copy)]
+enum ConstantSyntax<'a> {
+    Plain(&'a ast::Binding),
+    /// With the member before it, and the enum if it has a name.
+    EnumMember(&'a ast::Binding, Option<ConstantId>, Option<ConstantId>),
+    /// Its members are the constants that follow it.
+    Enum(&'a [ast::Binding]),
+}
+
+pub fn compile(source: &Source, limits: &Limits) -> Compiled<Program> {
+    let tree = syntax::parse_script(source, limits)?;
+    Ok(Compiler::with_script(source, &tree, limits)?.program)
+}
+
+/// The script's program with one more function, which returns `expression`. `locals` are its parameters.
+pub fn compile_probe(
+    source: &Source,
+    expression: &Source,
+    class: ClassId,
+    locals: &[Name],
+    limits: &Limits,
+) -> Compiled<(Program, FunctionId)> {
+    let (tree, value) = (syntax::parse_script(source, limits)?, syntax::parse_expression(expression, limits)?);
+    let mut compiler = Compiler::with_script(source, &tree, limits)?;
+    compiler.source = expression;
+    let function = compiler.probe(class, locals, &value)?;
+    Ok((compiler.program, function))
+}
+
+impl<'a> Compiler<'a> {
+    fn with_script(source: &'a Source, tree: &'a ast::Class, limits: &Limits) -> Compiled<Self> {
+        let mut compiler = Compiler {
+            source,
+            limits: *limits,
+            program: Program::default(),
+            classes: Vec::new(),
+            variables: Vec::new(),
+            constants: Vec::new(),
+            methods: Vec::new(),
+            scopes: Vec::new(),
+        };
+        compiler.declare_class(tree, None)?;
+        let classes = (0..compiler.classes.len() as u32).map(ClassId);
+        classes.clone().try_for_each(|class| compiler.resolve_parent(class, 0))?;
+        compiler.resolve_member_types()?;
+        (0..compiler.constants.len() as u32).try_for_each(|id| compiler.class_constant(ConstantId(id)))?;
+        classes.clone().try_for_each(|class| compiler.initializers(class))?;
+        compiler.methods.clone().into_iter().try_for_each(|(id, tree)| compiler.method(id, tree))?;
+        classes.clone().try_for_each(|class| compiler.check_complete(class))?;
+        Ok(compiler)
+    }
+
+    fn error(&self, span: Span, message: impl Into<String>) -> Diagnostic {
+        Diagnostic::error(message).at(self.source, span)
+    }
+
+    fn line(&self, span: Span) -> u32 {
+        self.source.line_of(span.start)
+    }
+}
+
+/// A member that needs no object to give its value.
+fn fixed_value(member: Member) -> Option<Expr> {
+    use super::value::{Class, Value};
+    match member {
+        Member::Constant(id) => Some(Expr::Constant(id)),
+        Member::Class(id) => Some(Expr::Literal(Value::Class(Class::Script(id)))),
+        _ => None,
+    }
+}

@@ -1,0 +1,173 @@
+//! What a name stands for, as a value and as a type.
+
+use super::functions::Visible;
+use super::{Compiled, Compiler, ConstantSyntax, fixed_value};
+use crate::base::{Diagnostic, Limit, did_you_mean};
+use crate::gdscript::library::{self, Family};
+use crate::gdscript::program::{Expr, Member};
+use crate::gdscript::syntax::ast::{self, ExprKind, Hint, TypeName, Word};
+use crate::gdscript::value::{Base, Class, ClassId, Native, Ty, Type, Value};
+
+impl Compiler<'_> {
+    pub(super) fn name(&mut self, word: Word) -> Compiled<Expr> {
+        match self.visible(word.name) {
+            Some(Visible::Local(local)) => return Ok(Expr::Local(local)),
+            Some(Visible::Constant(id)) => return Ok(Expr::Constant(id)),
+            None => {}
+        }
+        let on = |owner| Expr::Attribute(Box::new(owner), word.name);
+        match self.program.member(self.this(), &word.name) {
+            Some(Member::Variable(id)) if self.program[id].field.is_none() => return Ok(Expr::Variable(id)),
+            Some(Member::Variable(id)) => return self.own_object(word).map(|_| Expr::Variable(id)),
+            Some(Member::Function(id)) if self.program[id].is_static => {
+                return Ok(on(Expr::Literal(Value::Class(self.this()))));
+            }
+            Some(Member::Function(_) | Member::Signal(_)) => return self.own_object(word).map(on),
+            _ => {}
+        }
+        if let Some(value) = self.in_reach(self.scope().class, word, 0)?.and_then(fixed_value) {
+            return Ok(value);
+        }
+        let class = Native::named(&word.name).map(|native| Value::Class(Class::Native(native)));
+        if let Some(value) = class.or_else(|| library::global_constant(&word.name)) {
+            return Ok(Expr::Literal(value));
+        }
+        if let Some(builtin) = library::find(Family::Global, &word.name) {
+            return Ok(Expr::Builtin(builtin));
+        }
+        if library::object_method(self.program.native(self.this()), &word.name).is_some() {
+            return self.own_object(word).map(on);
+        }
+        Err(self.unknown(word))
+    }
+
+    /// `self`, for the sake of its member `word`.
+    pub(super) fn own_object(&self, word: Word) -> Compiled<Expr> {
+        if self.scope().is_static {
+            return Err(
+                self.error(word.span, format!("Cannot access non-static \"{}\" from a static context.", word.name))
+            );
+        }
+        Ok(Expr::This)
+    }
+
+    fn unknown(&self, word: Word) -> Diagnostic {
+        let name = word.name;
+        let locals = self.scopes.iter().flat_map(|scope| scope.visible.keys().map(|name| name.as_str()));
+        let members = self.program.classes.iter().flat_map(|class| class.members.keys().copied());
+        let types = Type::ALL.iter().map(|kind| kind.name());
+        let similar = did_you_mean(&name, locals.chain(members).chain(types).chain(library::names(Family::Global)));
+        let message = if name.starts_with(char::is_uppercase) {
+            format!("\"{name}\" is not declared in this script. The engine's classes and other files are not modelled.")
+        } else {
+            format!("\"{name}\" is not declared in the current scope, or is a part of the engine that is not modelled.")
+        };
+        self.error(word.span, message).with_help(similar)
+    }
+
+    /// A constant or class of `class`, its ancestors or the classes around it.
+    fn in_reach(&mut self, class: ClassId, word: Word, depth: usize) -> Compiled<Option<Member>> {
+        let mut around = Some(class);
+        while let Some(class) = around {
+            if let Some(member) = self.fixed_member(class, word, depth)? {
+                return Ok(Some(member));
+            }
+            around = self.program[class].outer;
+        }
+        Ok((self.program[ClassId::SCRIPT].name == word.name).then_some(Member::Class(ClassId::SCRIPT)))
+    }
+
+    fn fixed_member(&mut self, class: ClassId, word: Word, depth: usize) -> Compiled<Option<Member>> {
+        if !self.program[class].members.contains_key(word.name.as_str()) {
+            self.resolve_parent(class, depth)?;
+        }
+        Ok(self.program.member(Class::Script(class), &word.name).filter(|&member| fixed_value(member).is_some()))
+    }
+
+    pub(super) fn hinted(&mut self, class: ClassId, hint: &Hint) -> Compiled<Ty> {
+        match hint {
+            Hint::None => Ok(Ty::ANY),
+            Hint::Inferred => Ok(Ty::of(Base::Inferred)),
+            Hint::Named(name) => self.named_type(class, name),
+        }
+    }
+
+    pub(super) fn named_type(&mut self, class: ClassId, name: &TypeName) -> Compiled<Ty> {
+        let base = self.type_at(class, &name.path, 0)?;
+        if name.parameters.iter().any(|parameter| !parameter.parameters.is_empty()) {
+            return Err(self.error(name.span, "Nested typed collections are not supported."));
+        }
+        let mut element = |name: &TypeName| self.type_at(class, &name.path, 0);
+        match (base, &name.parameters[..]) {
+            (_, []) => Ok(Ty::of(base)),
+            (Base::Builtin(Type::Array), [item]) => Ok(Ty { base, key: Base::Any, item: element(item)? }),
+            (Base::Builtin(Type::Dictionary), [key, item]) => Ok(Ty { base, key: element(key)?, item: element(item)? }),
+            _ => Err(self.error(name.span, "Only Array[item] and Dictionary[key, value] take element types.")),
+        }
+    }
+
+    /// The type that a dotted path names from inside `class`.
+    pub(super) fn type_at(&mut self, class: ClassId, path: &[Word], depth: usize) -> Compiled<Base> {
+        let Some((&first, rest)) = path.split_first() else { return Ok(Base::Any) };
+        let checked = self.limits.check(Limit::Nesting, depth);
+        checked.map_err(|limit| self.error(first.span, format!("This type's definition is {limit}")))?;
+        let local = self.scopes.iter().rev().find_map(|scope| match scope.visible.get(&first.name) {
+            Some(&Visible::Constant(id)) => Some(Member::Constant(id)),
+            _ => None,
+        });
+        let mut base = match if local.is_some() { local } else { self.in_reach(class, first, depth)? } {
+            Some(member) => self.member_as_type(member, first, depth)?,
+            None => global_type(&first.name).ok_or_else(|| self.unknown(first))?,
+        };
+        for &word in rest {
+            let member = match base {
+                Base::Class(Class::Script(class)) => self.fixed_member(class, word, depth)?,
+                _ if library::is_enum(&format!("{}.{}", first.name, word.name)) => return Ok(Base::Builtin(Type::Int)),
+                _ => None,
+            };
+            let member = member.ok_or_else(|| self.unknown(word))?;
+            base = self.member_as_type(member, word, depth)?;
+        }
+        Ok(base)
+    }
+
+    fn member_as_type(&mut self, member: Member, word: Word, depth: usize) -> Compiled<Base> {
+        let alias = match member {
+            Member::Class(id) => return Ok(Base::Class(Class::Script(id))),
+            Member::Constant(id) => match self.constants[id.0 as usize] {
+                (_, ConstantSyntax::Enum(_)) => return Ok(Base::Builtin(Type::Int)),
+                (class, ConstantSyntax::Plain(binding)) => {
+                    binding.value.as_ref().and_then(as_path).map(|path| (class, path))
+                }
+                _ => None,
+            },
+            _ => None,
+        };
+        let (class, path) = alias.ok_or_else(|| self.error(word.span, format!("\"{}\" is not a type.", word.name)))?;
+        crate::gdscript::deeper(|| self.type_at(class, &path, depth + 1))
+    }
+}
+
+fn global_type(name: &str) -> Option<Base> {
+    match name {
+        "Variant" => Some(Base::Any),
+        "void" => Some(Base::Builtin(Type::Nil)),
+        _ if library::is_enum(name) => Some(Base::Builtin(Type::Int)),
+        _ => Type::named(name)
+            .map(Base::Builtin)
+            .or(Native::named(name).map(|native| Base::Class(Class::Native(native)))),
+    }
+}
+
+/// The words of an expression like `Outer.Inner`.
+fn as_path(mut expression: &ast::Expr) -> Option<Vec<Word>> {
+    let mut path = Vec::new();
+    while let ExprKind::Attribute(owner, word) = &expression.kind {
+        path.push(*word);
+        expression = owner;
+    }
+    let ExprKind::Name(name) = expression.kind else { return None };
+    path.push(Word { name, span: expression.span });
+    path.reverse();
+    Some(path)
+}

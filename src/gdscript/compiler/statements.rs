@@ -1,0 +1,188 @@
+//! Statements and patterns.
+
+use super::functions::Visible;
+use super::{Compiled, Compiler, ConstantSyntax};
+use crate::base::Span;
+use crate::gdscript::deeper;
+use crate::gdscript::program::{Arm, Block, Call, Callee, Expr, For, Iterable, Operator, Pattern, Stmt, StmtKind};
+use crate::gdscript::syntax::ast;
+use crate::gdscript::value::{Base, Ty, Type};
+
+impl<'a> Compiler<'a> {
+    pub(super) fn statements(&mut self, trees: &'a [ast::Stmt]) -> Compiled<Vec<Stmt>> {
+        trees
+            .iter()
+            .map(|tree| Ok(Stmt { line: self.line(tree.span), kind: deeper(|| self.statement(tree))? }))
+            .collect()
+    }
+
+    fn block(&mut self, trees: &'a [ast::Stmt]) -> Compiled<Block> {
+        let (statements, locals) = self.scoped(|compiler| compiler.statements(trees))?;
+        Ok(Block { statements, locals })
+    }
+
+    fn loop_body(&mut self, trees: &'a [ast::Stmt]) -> Compiled<Block> {
+        self.scope_mut().loop_depth += 1;
+        let body = self.block(trees)?;
+        self.scope_mut().loop_depth -= 1;
+        Ok(body)
+    }
+
+    fn statement(&mut self, tree: &'a ast::Stmt) -> Compiled<StmtKind> {
+        let class = self.scope().class;
+        Ok(match &tree.kind {
+            ast::StmtKind::Variable(binding) => {
+                let declared = self.hinted(class, &binding.hint)?;
+                let (ty, value) = self.first_value(declared, binding)?;
+                StmtKind::Declare(self.declare_local(binding.word, ty)?, value)
+            }
+            ast::StmtKind::Constant(binding) => {
+                let id = self.declare_constant(class, binding.word, ConstantSyntax::Plain(binding));
+                self.constant(id)?;
+                self.declare(binding.word, Visible::Constant(id))?;
+                StmtKind::Pass
+            }
+            ast::StmtKind::Assign(target, operator, value) => self.assignment(target, *operator, value)?,
+            ast::StmtKind::Expression(value) => StmtKind::Expression(self.effect(value)?),
+            ast::StmtKind::If(branches, otherwise) => {
+                let branches = branches.iter().map(|(test, body)| Ok((self.test(test)?, self.block(body)?)));
+                StmtKind::If(branches.collect::<Compiled<_>>()?, self.block(otherwise)?)
+            }
+            ast::StmtKind::While(test, body) => StmtKind::While(self.test(test)?, self.loop_body(body)?),
+            ast::StmtKind::For(variable, iterable, body) => {
+                StmtKind::For(Box::new(self.for_loop(variable, iterable, body)?))
+            }
+            ast::StmtKind::Match(subject, arms) => StmtKind::Match(
+                self.expression(subject)?,
+                arms.iter().map(|arm| self.arm(arm)).collect::<Compiled<_>>()?,
+            ),
+            ast::StmtKind::Assert(test, message) => StmtKind::Assert(
+                self.test(test)?,
+                message.as_ref().map(|message| self.expression(message)).transpose()?,
+            ),
+            ast::StmtKind::Return(value) => {
+                StmtKind::Return(value.as_ref().map(|value| self.result(value)).transpose()?)
+            }
+            ast::StmtKind::Break => self.in_loop(tree.span, StmtKind::Break)?,
+            ast::StmtKind::Continue => self.in_loop(tree.span, StmtKind::Continue)?,
+            ast::StmtKind::Pass => StmtKind::Pass,
+        })
+    }
+
+    fn in_loop(&self, keyword: Span, statement: StmtKind) -> Compiled<StmtKind> {
+        if self.scope().loop_depth == 0 {
+            return Err(
+                self.error(keyword, format!("Cannot use \"{}\" outside of a loop.", self.source.slice(keyword)))
+            );
+        }
+        Ok(statement)
+    }
+
+    fn result(&mut self, tree: &'a ast::Expr) -> Compiled<Expr> {
+        let returns = self.scope().returns;
+        let value = if returns == Ty::VOID { self.effect(tree)? } else { self.expression(tree)? };
+        if returns == Ty::VOID && !matches!(value, Expr::Call(_)) {
+            return Err(self.error(tree.span, "A void function cannot return a value."));
+        }
+        self.check_fits(&value, returns, tree.span, "return").map(|()| value)
+    }
+
+    fn assignment(
+        &mut self,
+        target: &'a ast::Expr,
+        operator: Option<Operator>,
+        value: &'a ast::Expr,
+    ) -> Compiled<StmtKind> {
+        let (place, new) = (self.expression(target)?, self.expression(value)?);
+        let constant = match &place {
+            Expr::Local(_) | Expr::Variable(_) => false,
+            Expr::Constant(_) => true,
+            Expr::Attribute(owner, _) => matches!(**owner, Expr::Constant(_)) && self.type_of(owner) != Ty::ANY,
+            Expr::Index(parts) => matches!(parts[0], Expr::Constant(_)),
+            _ => {
+                return Err(self.error(
+                    target.span,
+                    "Only identifier, attribute access, and subscription access can be used as assignment target.",
+                ));
+            }
+        };
+        if constant {
+            return Err(self.error(target.span, "Cannot assign a new value to a constant."));
+        }
+        if operator.is_none() {
+            self.check_fits(&new, self.type_of(&place), value.span, "assign")?;
+        }
+        Ok(StmtKind::Assign(place, operator, new))
+    }
+
+    fn for_loop(&mut self, variable: &'a ast::Binding, tree: &'a ast::Expr, body: &'a [ast::Stmt]) -> Compiled<For> {
+        let value = self.expression(tree)?;
+        let collection = self.type_of(&value);
+        let item = match collection.base {
+            _ if is_range(&value) => Base::Builtin(Type::Int),
+            Base::Builtin(Type::Array) => collection.item,
+            Base::Builtin(Type::Dictionary) => collection.key,
+            Base::Builtin(Type::Int | Type::Vector2i | Type::Vector3i) => Base::Builtin(Type::Int),
+            Base::Builtin(Type::Float | Type::Vector2 | Type::Vector3) => Base::Builtin(Type::Float),
+            Base::Builtin(Type::String) => collection.base,
+            Base::Builtin(kind) => Base::Builtin(kind.element().ok_or_else(|| {
+                self.error(tree.span, format!("Unable to iterate on value of type \"{}\".", kind.name()))
+            })?),
+            _ => Base::Any,
+        };
+        let declared = self.hinted(self.scope().class, &variable.hint)?;
+        if let (Some(from), Some(to)) = (item.kind(), declared.base.kind())
+            && !from.converts_to(to)
+        {
+            let collection = if is_range(&value) { Type::Array.into() } else { collection };
+            let [collection, declared] = [collection, declared].map(|ty| self.program.type_name(ty));
+            let message =
+                format!("Unable to iterate on value of type \"{collection}\" with variable of type \"{declared}\".");
+            return Err(self.error(tree.span, message));
+        }
+        let iterable = match value {
+            Expr::Call(call) if calls_range(&call) => Iterable::Range(call.arguments),
+            value if matches!(collection.base, Base::Class(_)) => Iterable::Object(value),
+            value => Iterable::Any(value),
+        };
+        let ty = if matches!(variable.hint, ast::Hint::None) { Ty::of(item) } else { declared };
+        let ((local, body), _) =
+            self.scoped(|compiler| Ok((compiler.declare_local(variable.word, ty)?, compiler.loop_body(body)?)))?;
+        Ok(For { local, iterable, span: tree.span, body })
+    }
+
+    fn arm(&mut self, tree: &'a ast::Arm) -> Compiled<Arm> {
+        let ((patterns, guard, body), binds) = self.scoped(|compiler| {
+            let patterns = tree.patterns.iter().map(|pattern| compiler.pattern(pattern)).collect::<Compiled<_>>()?;
+            let guard = tree.guard.as_ref().map(|guard| compiler.expression(guard)).transpose()?;
+            Ok((patterns, guard, compiler.block(&tree.body)?))
+        })?;
+        Ok(Arm { patterns, guard, binds, span: tree.span, line: self.line(tree.span), body })
+    }
+
+    fn pattern(&mut self, tree: &'a ast::Pattern) -> Compiled<Pattern> {
+        deeper(|| {
+            Ok(match tree {
+                ast::Pattern::Anything => Pattern::Anything,
+                ast::Pattern::Bind(word) => Pattern::Bind(self.declare_local(*word, Ty::ANY)?),
+                ast::Pattern::Equal(value) => Pattern::Equal(self.expression(value)?),
+                ast::Pattern::Array { items, open } => Pattern::Array {
+                    items: items.iter().map(|item| self.pattern(item)).collect::<Compiled<_>>()?,
+                    open: *open,
+                },
+                ast::Pattern::Dictionary { entries, open } => {
+                    let entries = entries.iter().map(|(key, value)| Ok((self.expression(key)?, self.pattern(value)?)));
+                    Pattern::Dictionary { entries: entries.collect::<Compiled<_>>()?, open: *open }
+                }
+            })
+        })
+    }
+}
+
+fn calls_range(call: &Call) -> bool {
+    matches!(call.callee, Callee::Builtin(builtin) if builtin.name == "range")
+}
+
+fn is_range(value: &Expr) -> bool {
+    matches!(value, Expr::Call(call) if calls_range(call))
+}

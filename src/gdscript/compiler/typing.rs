@@ -1,0 +1,103 @@
+//! The little that is known of an expression before the run.
+
+use super::{Compiled, Compiler};
+use crate::base::Span;
+use crate::gdscript::deeper;
+use crate::gdscript::program::{Callee, Expr, FunctionId, Member, Prefix};
+use crate::gdscript::syntax::ast;
+use crate::gdscript::value::{Base, Class, Ty, Type, Value};
+
+impl<'a> Compiler<'a> {
+    /// `Ty::ANY` unless it is certain.
+    pub(super) fn type_of(&self, expression: &Expr) -> Ty {
+        let ty = deeper(|| match expression {
+            Expr::Literal(Value::Nil | Value::Class(_)) => Ty::ANY,
+            Expr::Literal(value) => value.kind().into(),
+            Expr::Constant(id) => self.program[*id].ty,
+            Expr::Variable(id) => self.program[*id].ty,
+            Expr::Local(local) => self.scope().locals[*local].ty,
+            Expr::This => self.this().into(),
+            Expr::Array(_) => Type::Array.into(),
+            Expr::Dictionary(_) => Type::Dictionary.into(),
+            Expr::Lambda(..) | Expr::Builtin(_) => Type::Callable.into(),
+            Expr::Logical(..) | Expr::Is(_) | Expr::Unary(Prefix::Not, _) => Type::Bool.into(),
+            Expr::Binary(operator, _) if operator.is_test() => Type::Bool.into(),
+            Expr::As(cast) => cast.1,
+            Expr::Index(parts) => Ty::of(self.type_of(&parts[0]).item),
+            Expr::Attribute(owner, name) => {
+                match self.class_of(owner).and_then(|class| self.program.member(class, name)) {
+                    Some(Member::Variable(id)) => self.program[id].ty,
+                    _ => Ty::ANY,
+                }
+            }
+            Expr::Call(call) => match &call.callee {
+                Callee::Construct(Type::Array | Type::Dictionary) if call.arguments.len() > 1 => Ty::ANY,
+                Callee::Construct(kind) => (*kind).into(),
+                Callee::Method(Expr::Literal(Value::Class(class)), name) if name == "new" => (*class).into(),
+                callee => self.function_of(callee).map_or(Ty::ANY, |id| self.program[id].returns),
+            },
+            Expr::Unary(..) | Expr::Binary(..) | Expr::Ternary(_) => Ty::ANY,
+        });
+        if ty == Ty::VOID || ty.base == Base::Inferred { Ty::ANY } else { ty }
+    }
+
+    fn class_of(&self, expression: &Expr) -> Option<Class> {
+        match (expression, self.type_of(expression).base) {
+            (&Expr::Literal(Value::Class(class)), _) | (_, Base::Class(class)) => Some(class),
+            _ => None,
+        }
+    }
+
+    /// The script's function that a call reaches, or one that it overrides.
+    pub(super) fn function_of(&self, callee: &Callee) -> Option<FunctionId> {
+        match callee {
+            Callee::Exact(id) => Some(*id),
+            Callee::Method(owner, name) => {
+                self.program.method(self.class_of(owner)?, if name == "new" { "_init" } else { name })
+            }
+            _ => None,
+        }
+    }
+
+    /// A binding's value, and its type once `:=` has seen that value.
+    pub(super) fn first_value(&mut self, declared: Ty, binding: &'a ast::Binding) -> Compiled<(Ty, Option<Expr>)> {
+        let Some(tree) = &binding.value else { return Ok((declared, None)) };
+        let value = self.expression(tree)?;
+        self.check_fits(&value, declared, tree.span, "assign")?;
+        let known = self.type_of(&value);
+        Ok((if declared.base == Base::Inferred && known != Ty::ANY { known } else { declared }, Some(value)))
+    }
+
+    /// Refuses a value that can never become a `wanted`.
+    pub(super) fn check_fits(&self, value: &Expr, wanted: Ty, span: Span, verb: &str) -> Compiled<()> {
+        let given = self.type_of(value);
+        match (given.base.kind(), wanted.base.kind()) {
+            (Some(from), Some(to)) if !from.converts_to(to) => {
+                let [given, wanted] = [given, wanted].map(|ty| self.program.type_name(ty));
+                Err(self.error(span, format!("Cannot {verb} a value of type \"{given}\" as \"{wanted}\".")))
+            }
+            _ => Ok(()),
+        }
+    }
+
+    pub(super) fn is_constant(&self, expression: &Expr) -> bool {
+        let constant = |part: &Expr| deeper(|| self.is_constant(part));
+        match expression {
+            Expr::Literal(_) | Expr::Constant(_) | Expr::Builtin(_) => true,
+            Expr::Local(_) | Expr::Variable(_) | Expr::This | Expr::Lambda(..) => false,
+            Expr::Array(items) => items.iter().all(constant),
+            Expr::Dictionary(entries) => entries.iter().all(|(key, value)| constant(key) && constant(value)),
+            Expr::Unary(_, part) | Expr::Attribute(part, _) => constant(part),
+            Expr::Binary(_, parts) | Expr::Logical(_, parts) | Expr::Index(parts) => parts.iter().all(constant),
+            Expr::Ternary(parts) => [&parts.0.value, &parts.1, &parts.2].into_iter().all(constant),
+            Expr::Is(parts) | Expr::As(parts) => constant(&parts.0),
+            Expr::Call(call) => {
+                let pure = match &call.callee {
+                    Callee::Method(owner, _) => self.class_of(owner).is_none() && constant(owner),
+                    callee => !matches!(callee, Callee::Exact(_)),
+                };
+                pure && call.arguments.iter().all(constant)
+            }
+        }
+    }
+}

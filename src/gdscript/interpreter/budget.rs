@@ -1,0 +1,155 @@
+//! Time and memory: the limits, allocation and collection.
+
+use std::sync::atomic::Ordering;
+
+use super::{Fault, Flow, Vm};
+use crate::base::Limit;
+use crate::gdscript::value::{Array, Base, Callable, Dictionary, Heap, Id, Object, Target, Type, Value};
+
+/// A tick is about one node of an expression, or one item that a built-in handles.
+pub const TICKS_PER_STEP: u64 = 3;
+const TICKS_BETWEEN_CHECKS: u64 = 1 << 14;
+const BYTES_PER_TICK: usize = 32;
+const SMALLEST_COLLECTION: usize = 1 << 20;
+/// The slot and the allocator's share, of any shared value.
+const CELL_BYTES: usize = 128;
+
+impl Vm<'_> {
+    #[inline]
+    pub fn spend(&mut self, ticks: usize) -> Flow<()> {
+        self.ticks = self.ticks.saturating_add(ticks as u64);
+        if self.ticks < self.next_check { Ok(()) } else { self.check_time() }
+    }
+
+    #[cold]
+    fn check_time(&mut self) -> Flow<()> {
+        let allowed = (self.limits.steps as u64).saturating_mul(TICKS_PER_STEP);
+        self.next_check = self.ticks.saturating_add(TICKS_BETWEEN_CHECKS).min(allowed);
+        if self.ticks > allowed {
+            return Err(self.limits.exceeded(Limit::Steps).into());
+        }
+        if self.cancel.load(Ordering::Relaxed) {
+            return Err(Box::new(Fault::Cancelled));
+        }
+        let records = self.recorder.as_ref().map_or(0, |recorder| recorder.count());
+        Ok(self.limits.check(Limit::TraceRecords, records as usize)?)
+    }
+
+    /// Accounts for memory before it is allocated. Garbage is not collected in mid-statement, hence the margin.
+    pub fn reserve(&mut self, bytes: usize) -> Flow<()> {
+        let heap = &mut self.state.heap;
+        heap.new_bytes = heap.new_bytes.saturating_add(bytes);
+        self.limits.check(Limit::HeapBytes, bytes.max(heap.live_bytes.saturating_add(heap.new_bytes) / 3 * 2))?;
+        self.spend(bytes / BYTES_PER_TICK)
+    }
+
+    /// Accounts for an array growing by `added` items to `length`.
+    pub fn reserve_items(&mut self, added: usize, length: usize) -> Flow<()> {
+        self.limits.check(Limit::ArrayLength, length)?;
+        self.reserve(added.saturating_mul(size_of::<Value>()))
+    }
+
+    /// Refuses an array of this length before it is built.
+    pub fn check_items(&self, length: usize) -> Flow<()> {
+        self.limits.check(Limit::ArrayLength, length)?;
+        Ok(self.limits.check(Limit::HeapBytes, length.saturating_mul(size_of::<Value>()))?)
+    }
+
+    pub fn check_text(&self, bytes: usize) -> Flow<()> {
+        Ok(self.limits.check(Limit::StringBytes, bytes)?)
+    }
+
+    #[inline]
+    pub(super) fn collect_if_due(&mut self) -> Flow<()> {
+        let heap = &self.state.heap;
+        if heap.new_bytes < SMALLEST_COLLECTION { Ok(()) } else { self.weigh_heap() }
+    }
+
+    fn weigh_heap(&mut self) -> Flow<()> {
+        let Heap { live_bytes, new_bytes, .. } = self.state.heap;
+        if new_bytes < live_bytes && live_bytes + new_bytes <= self.limits.heap_bytes {
+            return Ok(());
+        }
+        self.collect(|_| {})
+    }
+
+    /// `held` sees each shared value that another one holds.
+    pub fn collect(&mut self, held: impl FnMut(&Value)) -> Flow<()> {
+        let state = &mut self.state;
+        let variables =
+            state.locals.iter().chain(&state.constants).flatten().chain(&state.statics).chain([&state.root]);
+        let running =
+            state.frames.iter().map(|frame| &frame.this).chain(state.loops.iter().flat_map(|live| live.values()));
+        let slots = state.heap.collect(variables.chain(running).chain(&state.pinned), held);
+        state.heap.live_bytes += state.locals.len() * size_of::<Value>();
+        self.limits.check(Limit::HeapBytes, state.heap.live_bytes)?;
+        self.spend(self.state.heap.live_bytes / 64 + slots / 4)
+    }
+
+    /// How many variables, fields and cells hold an object.
+    pub fn count_references(&mut self, object: Id<Object>) -> Flow<usize> {
+        let is_it = |value: &Value| matches!(value, Value::Object(id) if *id == object);
+        let mut count = 0;
+        self.collect(|value| count += usize::from(is_it(value)))?;
+        let state = &self.state;
+        Ok(count
+            + state
+                .locals
+                .iter()
+                .flatten()
+                .chain(&state.statics)
+                .chain([&state.root])
+                .filter(|value| is_it(value))
+                .count())
+    }
+
+    /// Keeps a value alive until the running statement ends.
+    #[inline]
+    pub fn pin(&mut self, value: Value) -> Value {
+        if value.holds_memory() {
+            self.state.pinned.push(value.clone());
+        }
+        value
+    }
+
+    pub fn new_string(&mut self, text: impl Into<String>) -> Flow<Value> {
+        let text = text.into();
+        self.check_text(text.len())?;
+        // Bytes are copied far faster than values are.
+        self.state.heap.new_bytes += Heap::text_bytes(text.capacity()) - text.len() / 8;
+        self.reserve(text.len() / 8)?;
+        self.spend(4)?;
+        Ok(Value::string(text))
+    }
+
+    pub fn new_array(&mut self, items: Vec<Value>) -> Flow<Value> {
+        self.new_typed_array(Type::Array, Base::Any, items)
+    }
+
+    /// The items must be of the type already.
+    pub fn new_typed_array(&mut self, kind: Type, item_type: Base, items: Vec<Value>) -> Flow<Value> {
+        self.reserve_items(items.len() + CELL_BYTES / size_of::<Value>(), items.len())?;
+        let id = self.state.heap.arrays.add(Array { items, item_type, read_only: false });
+        Ok(self.pin(Value::Array(kind, id)))
+    }
+
+    pub fn new_dictionary(&mut self, dictionary: Dictionary) -> Flow<Id<Dictionary>> {
+        self.reserve(2 * CELL_BYTES + dictionary.bytes())?;
+        let id = self.state.heap.dictionaries.add(dictionary);
+        self.pin(Value::Dictionary(id));
+        Ok(id)
+    }
+
+    pub fn new_object(&mut self, object: Object) -> Flow<Id<Object>> {
+        self.reserve(CELL_BYTES + size_of_val(&object.fields[..]))?;
+        let id = self.state.heap.objects.add(object);
+        self.pin(Value::Object(id));
+        Ok(id)
+    }
+
+    pub fn new_callable(&mut self, target: Target, subject: Value, values: Vec<Value>) -> Flow<Value> {
+        self.reserve(CELL_BYTES + size_of_val(&values[..]))?;
+        let id = self.state.heap.callables.add(Callable { target, subject, values });
+        Ok(self.pin(Value::Callable(id)))
+    }
+}

@@ -1,0 +1,258 @@
+//! Making a value fit a declared type.
+
+use super::access::Origin;
+use super::{Flow, Vm, fail};
+use crate::gdscript::library;
+use crate::gdscript::value::{Base, Class, ClassId, Dictionary, Id, Math, Native, Ty, Type, Value};
+use crate::trace::Cause;
+
+impl Vm<'_> {
+    /// What a variable of this type holds before it is assigned.
+    pub fn default_of(&mut self, ty: Ty) -> Flow<Value> {
+        let Base::Builtin(kind) = ty.base else { return Ok(Value::Nil) };
+        Ok(match kind {
+            Type::Nil | Type::Object => Value::Nil,
+            Type::Bool => Value::Bool(false),
+            Type::Int => Value::Int(0),
+            Type::Float => Value::Float(0.0),
+            Type::String => Value::string(""),
+            Type::StringName => Value::string_name(""),
+            Type::NodePath => Value::NodePath(Default::default()),
+            Type::Callable => Value::Callable(Id::NULL),
+            Type::Signal => Value::Signal(Id::NULL, Default::default()),
+            Type::Dictionary => Value::Dictionary(self.new_dictionary(Dictionary::typed(ty.key, ty.item))?),
+            _ if kind.is_array() => self.new_typed_array(kind, ty.item, Vec::new())?,
+            _ => Math::initial(kind).into(),
+        })
+    }
+
+    pub fn type_of(&self, value: &Value) -> Ty {
+        match *value {
+            Value::Array(kind, id) => Ty { item: self.heap().arrays[id].item_type, ..kind.into() },
+            Value::Dictionary(id) => {
+                let dictionary = &self.heap().dictionaries[id];
+                Ty { key: dictionary.key_type, item: dictionary.value_type, ..Type::Dictionary.into() }
+            }
+            Value::Object(id) => self.heap().objects[id].class.into(),
+            Value::Class(Class::Script(_)) => Class::Native(Native::GdScript).into(),
+            Value::Class(Class::Native(_)) => Class::Native(Native::RefCounted).into(),
+            _ => value.kind().into(),
+        }
+    }
+
+    /// A value's type as Godot's errors word it.
+    pub fn described_type(&self, value: &Value) -> String {
+        match (value, self.type_of(value)) {
+            (Value::Nil, _) => "Nil".to_owned(),
+            (&Value::Class(Class::Native(native)), _) => native.name().to_owned(),
+            _ if self.is_freed(value) => "previously freed".to_owned(),
+            (_, Ty { base: Base::Class(class @ Class::Script(id)), .. }) => {
+                let name = if id == ClassId::SCRIPT { self.file } else { &self.program[id].name };
+                format!("{} ({name})", self.program.native(class).name())
+            }
+            (_, ty) => self.program.type_name(ty),
+        }
+    }
+
+    pub fn is_freed(&self, value: &Value) -> bool {
+        matches!(*value, Value::Object(id) if self.heap().objects[id].freed)
+    }
+
+    /// `value is ty`.
+    pub fn is_of_type(&self, value: &Value, ty: Ty) -> Flow<bool> {
+        if self.is_freed(value) && matches!(ty.base, Base::Class(_)) {
+            return fail("Left operand of 'is' is a previously freed instance.");
+        }
+        let actual = self.type_of(value);
+        Ok(match (ty.base, actual.base) {
+            (Base::Any | Base::Inferred, _) => true,
+            (Base::Class(wanted), Base::Class(class)) => self.program.is_a(class, wanted),
+            _ if ty.has_element_types() => actual == ty,
+            (wanted, actual) => wanted == actual,
+        })
+    }
+
+    /// The value as a `ty`, converted if Godot would do that unasked.
+    #[inline]
+    pub fn coerce(&mut self, value: &Value, ty: Ty, origin: Origin) -> Flow<Option<Value>> {
+        match ty.base {
+            Base::Any | Base::Inferred => Ok(Some(value.clone())),
+            Base::Builtin(kind) if kind == value.kind() && !ty.has_element_types() => Ok(Some(value.clone())),
+            Base::Builtin(kind) => self.coerce_built_in(value, kind, ty, origin),
+            Base::Class(_) if self.is_freed(value) => Ok(None),
+            Base::Class(_) => Ok((matches!(value, Value::Nil) || self.is_of_type(value, ty)?).then(|| value.clone())),
+        }
+    }
+
+    fn coerce_built_in(&mut self, value: &Value, kind: Type, ty: Ty, origin: Origin) -> Flow<Option<Value>> {
+        if !value.kind().converts_to(kind) {
+            return Ok(None);
+        }
+        Ok(Some(match (value, kind) {
+            _ if self.type_of(value) == ty => value.clone(),
+            (&Value::Array(Type::Array, _) | &Value::Dictionary(_), Type::Array | Type::Dictionary) => {
+                return if origin == Origin::Literal { self.give_element_types(value, ty).map(Some) } else { Ok(None) };
+            }
+            (&Value::Array(_, id), _) => {
+                let items = self.heap().arrays[id].items.clone();
+                let Some(items) = self.elements(kind, ty.item, items)? else { return Ok(None) };
+                self.note_contents_read(value)?;
+                self.new_typed_array(kind, ty.item, items)?
+            }
+            (_, Type::Bool) => Value::Bool(self.heap().is_true(value)),
+            (Value::Bool(flag), Type::Int) => Value::Int(i64::from(*flag)),
+            (Value::Bool(flag), _) => Value::Float(f64::from(*flag)),
+            (Value::Float(float), _) => Value::Int(*float as i64),
+            (Value::Int(int), Type::Float) => Value::Float(*int as f64),
+            (Value::String(text) | Value::StringName(text) | Value::NodePath(text), Type::String) => {
+                Value::String(text.clone())
+            }
+            (Value::String(text), Type::StringName) => Value::StringName(text.clone()),
+            (Value::String(text), Type::NodePath) => Value::NodePath(text.clone()),
+            (Value::Math(math), _) => Math::new(kind, math.parts.iter().copied()).into(),
+            _ => return Ok(library::color_from(value).map(Value::from)),
+        }))
+    }
+
+    /// Types a literal in place. As in Godot, an item that does not fit is an error that leaves it out.
+    fn give_element_types(&mut self, literal: &Value, ty: Ty) -> Flow<Value> {
+        if let Value::Array(_, id) = *literal {
+            for index in 0..self.heap().arrays[id].items.len() {
+                let item = self.heap().arrays[id].items[index].clone();
+                let fitted = self.checked_element(Type::Array, ty.item, item, "set")?;
+                self.state.heap.arrays[id].items[index] =
+                    fitted.map_or_else(|| self.default_of(Ty::of(ty.item)), Ok)?;
+            }
+            self.state.heap.arrays[id].item_type = ty.item;
+        } else if let Value::Dictionary(id) = *literal {
+            let untyped = std::mem::replace(&mut self.state.heap.dictionaries[id], Dictionary::typed(ty.key, ty.item));
+            let recorder = self.recorder.take();
+            let refused: Flow<Vec<bool>> = untyped
+                .iter()
+                .map(|(key, value)| self.set_entry(id, key.clone(), value.clone(), Cause::Assignment))
+                .collect();
+            self.recorder = recorder;
+            if refused?.contains(&false) {
+                self.complain::<()>(format!(
+                    "Attempted to set an entry of another type into a {}.",
+                    self.program.type_name(ty)
+                ))?;
+            }
+        }
+        Ok(literal.clone())
+    }
+
+    /// A value as an item of an array of this kind and item type.
+    #[inline]
+    pub fn element(&mut self, kind: Type, item_type: Base, value: Value) -> Flow<Option<Value>> {
+        let base = kind.element().map_or(item_type, Base::Builtin);
+        if base == Base::Any {
+            return Ok(Some(value));
+        }
+        Ok(self.coerce(&value, Ty::of(base), Origin::Elsewhere)?.map(|item| match (kind, item) {
+            (Type::PackedByteArray, Value::Int(int)) => Value::Int(i64::from(int as u8)),
+            (Type::PackedInt32Array, Value::Int(int)) => Value::Int(i64::from(int as i32)),
+            (Type::PackedFloat32Array, Value::Float(float)) => Value::Float(f64::from(float as f32)),
+            (_, item) => item,
+        }))
+    }
+
+    /// `element`, with the engine's error for one that does not fit.
+    pub fn checked_element(&mut self, kind: Type, item_type: Base, value: Value, action: &str) -> Flow<Option<Value>> {
+        if let Some(item) = self.element(kind, item_type, value.clone())? {
+            return Ok(Some(item));
+        }
+        let (given, wanted) = (self.described_type(&value), self.program.base_name(item_type));
+        if kind != Type::Array {
+            return fail(format!(
+                "Invalid type in function '{action}' in base '{}'. Cannot convert {given} to its items.",
+                kind.name()
+            ));
+        }
+        self.complain(format!(
+            "Attempted to {action} a variable of type '{given}' into a TypedArray of type '{wanted}'."
+        ))
+    }
+
+    /// All the values as items, if all fit. A packed array takes anything, as Godot's does.
+    pub fn elements(&mut self, kind: Type, item_type: Base, values: Vec<Value>) -> Flow<Option<Vec<Value>>> {
+        self.spend(values.len())?;
+        let fitted =
+            values.into_iter().map(|value| match (self.element(kind, item_type, value.clone())?, kind.element()) {
+                (None, Some(element)) => {
+                    let converted = library::convert(self, &value, element)?;
+                    self.element(kind, item_type, converted)
+                }
+                (item, _) => Ok(item),
+            });
+        fitted.collect()
+    }
+
+    /// The type that a variable declared with `:=` has taken from what it `held`.
+    pub(super) fn settled(&self, ty: Ty, held: Option<&Value>, new: &Value, origin: Origin) -> Ty {
+        match held {
+            _ if ty.base != Base::Inferred => ty,
+            None | Some(Value::Nil | Value::Object(_) | Value::Class(_)) => Ty::ANY,
+            Some(held) if origin == Origin::Literal && held.kind() == new.kind() => self.type_of(held),
+            Some(held) => held.kind().into(),
+        }
+    }
+
+    #[inline]
+    pub(super) fn assignable(&mut self, value: Value, ty: Ty, origin: Origin, held: Option<&Value>) -> Flow<Value> {
+        if ty.base == Base::Any {
+            return Ok(value);
+        }
+        let ty = self.settled(ty, held, &value, origin);
+        self.coerce(&value, ty, origin)?.map_or_else(|| self.refuse_assignment(&value, ty), Ok)
+    }
+
+    #[cold]
+    fn refuse_assignment(&self, value: &Value, ty: Ty) -> Flow<Value> {
+        let (given, wanted) = (self.described_type(value), self.program.type_name(ty));
+        fail(match value.kind() {
+            _ if self.is_freed(value) => "Trying to assign invalid previously freed instance.".to_owned(),
+            kind @ (Type::Array | Type::Dictionary) if ty.base == Base::Builtin(kind) => {
+                let noun = if kind == Type::Array { "an array" } else { "a dictionary" };
+                format!("Trying to assign {noun} of type \"{given}\" to a variable of type \"{wanted}\".")
+            }
+            _ => format!("Trying to assign value of type '{given}' to a variable of type '{wanted}'."),
+        })
+    }
+
+    pub(super) fn returnable(&mut self, value: Value, origin: Origin) -> Flow<Value> {
+        let ty = self.function().map_or(Ty::ANY, |function| function.returns);
+        if ty == Ty::VOID {
+            return Ok(Value::Nil);
+        }
+        self.coerce(&value, ty, origin)?.map_or_else(
+            || {
+                let (given, wanted) = (self.described_type(&value), self.program.type_name(ty));
+                fail(format!(
+                    "Trying to return value of type \"{given}\" from a function whose return type is \"{wanted}\"."
+                ))
+            },
+            Ok,
+        )
+    }
+
+    /// `value as ty`.
+    pub(super) fn cast(&mut self, value: Value, ty: Ty, origin: Origin) -> Flow<Value> {
+        match ty.base {
+            Base::Any | Base::Inferred => Ok(value),
+            _ if self.is_freed(&value) => fail("Trying to cast a freed object."),
+            Base::Class(_) if !value.kind().converts_to(Type::Object) => {
+                fail("Invalid cast: can't convert a non-object value to an object type.")
+            }
+            Base::Class(_) => Ok(self.coerce(&value, ty, origin)?.unwrap_or_default()),
+            Base::Builtin(kind) => {
+                let converted = match self.coerce(&value, ty, origin)? {
+                    None => library::construct_from(self, kind, &value)?,
+                    fitted => fitted,
+                };
+                converted
+                    .map_or_else(|| fail(format!("Invalid cast: could not convert value to '{}'.", kind.name())), Ok)
+            }
+        }
+    }
+}

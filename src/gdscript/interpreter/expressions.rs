@@ -1,0 +1,160 @@
+//! Expressions.
+
+use super::access::{Origin, Selector};
+use super::{Flow, Vm, fail, not_modelled};
+use crate::gdscript::deeper;
+use crate::gdscript::program::{Connective, ConstantId, Expr, Prefix, Test};
+use crate::gdscript::value::{Dictionary, Target, Type, Value};
+use crate::trace::{Cause, Construct, Kind, Slot};
+
+impl<'a> Vm<'a> {
+    #[inline]
+    pub(super) fn evaluate(&mut self, expression: &'a Expr) -> Flow<Value> {
+        self.ticks += 1;
+        let value = match expression {
+            Expr::Literal(value) => return Ok(value.clone()),
+            Expr::Local(local) => self.get_local(*local)?,
+            _ => deeper(|| self.compound(expression))?,
+        };
+        Ok(self.pin(value))
+    }
+
+    pub(super) fn truth(&mut self, expression: &'a Expr) -> Flow<bool> {
+        let value = self.evaluate(expression)?;
+        self.note_contents_read(&value)?;
+        Ok(self.heap().is_true(&value))
+    }
+
+    fn compound(&mut self, expression: &'a Expr) -> Flow<Value> {
+        match expression {
+            Expr::Literal(_) | Expr::Local(_) => self.evaluate(expression),
+            Expr::Constant(id) => self.constant(*id),
+            Expr::Variable(id) => self.get_variable(&self.this(), *id),
+            Expr::This => Ok(self.this()),
+            Expr::Array(items) => self.array_literal(items),
+            Expr::Dictionary(entries) => self.dictionary_literal(entries),
+            Expr::Unary(Prefix::Not, operand) => Ok(Value::Bool(!self.truth(operand)?)),
+            Expr::Unary(prefix, operand) => match (prefix, self.evaluate(operand)?) {
+                (Prefix::Await, Value::Signal(..)) => not_modelled("Waiting for a signal with await"),
+                (_, operand) => super::operators::unary(*prefix, operand),
+            },
+            Expr::Binary(operator, pair) => {
+                let (left, right) = (self.evaluate(&pair[0])?, self.evaluate(&pair[1])?);
+                self.binary(*operator, &left, &right)
+            }
+            Expr::Logical(Connective::And, pair) => Ok(Value::Bool(self.truth(&pair[0])? && self.truth(&pair[1])?)),
+            Expr::Logical(Connective::Or, pair) => Ok(Value::Bool(self.truth(&pair[0])? || self.truth(&pair[1])?)),
+            Expr::Ternary(parts) => self.ternary(parts),
+            Expr::Is(parts) => {
+                let value = self.evaluate(&parts.0)?;
+                self.is_of_type(&value, parts.1).map(Value::Bool)
+            }
+            Expr::As(parts) => {
+                let value = self.evaluate(&parts.0)?;
+                self.cast(value, parts.1, Origin::of(&parts.0))
+            }
+            Expr::Attribute(owner, name) => {
+                let owner = self.evaluate(owner)?;
+                self.get(&owner, &Selector::Name(name))
+            }
+            Expr::Index(pair) => {
+                let (owner, index) = (self.indexed(&pair[0])?, self.evaluate(&pair[1])?);
+                self.get(&owner, &Selector::Index(index))
+            }
+            Expr::Call(call) => self.call(call),
+            Expr::Lambda(function, captured) => {
+                let captures = captured.iter().map(|&local| self.get_local(local)).collect::<Flow<_>>()?;
+                self.new_callable(Target::Lambda(*function), self.this(), captures)
+            }
+            Expr::Builtin(builtin) => self.new_callable(Target::Builtin(builtin), Value::Nil, Vec::new()),
+        }
+    }
+
+    /// What comes before `[`. How `iter` came to be the state's array explains nothing about `iter[0]`.
+    fn indexed(&mut self, owner: &'a Expr) -> Flow<Value> {
+        let mark = self.mark();
+        let value = self.evaluate(owner)?;
+        if self.tracing() && self.is_state_array(&value) {
+            self.forget(mark);
+        }
+        Ok(value)
+    }
+
+    fn ternary(&mut self, (test, yes, no): &'a (Test, Expr, Expr)) -> Flow<Value> {
+        let mark = self.mark();
+        let taken = self.truth(&test.value)?;
+        self.note(|vm| Kind::Branch { construct: Construct::Ternary, taken, test: test.span, uses: vm.uses(mark) })?;
+        self.evaluate(if taken { yes } else { no })
+    }
+
+    /// Runs `work` with only its own values as the operands of what it writes.
+    fn apart(&mut self, work: impl FnOnce(&mut Self) -> Flow<()>) -> Flow<()> {
+        let (outer, mark) = (self.operands, self.mark());
+        self.operands = mark;
+        work(self)?;
+        self.forget(mark);
+        self.operands = outer;
+        Ok(())
+    }
+
+    fn array_literal(&mut self, items: &'a [Expr]) -> Flow<Value> {
+        self.reserve_items(items.len(), items.len())?;
+        let array = self.new_array(Vec::with_capacity(items.len()))?;
+        let Value::Array(_, id) = array else { return Ok(array) };
+        for (index, item) in items.iter().enumerate() {
+            self.apart(|vm| {
+                let item = vm.evaluate(item)?;
+                vm.state.heap.arrays[id].items.push(item.clone());
+                vm.note_write(&array, |_| Slot::Index(index as u32), [None, Some(&item)], Cause::Assignment)
+            })?;
+        }
+        Ok(array)
+    }
+
+    fn dictionary_literal(&mut self, entries: &'a [(Expr, Expr)]) -> Flow<Value> {
+        let id = self.new_dictionary(Dictionary::default())?;
+        for (key, value) in entries {
+            self.apart(|vm| {
+                let (key, value) = (vm.evaluate(key)?, vm.evaluate(value)?);
+                vm.set_entry(id, key, value, Cause::Assignment).map(drop)
+            })?;
+        }
+        Ok(Value::Dictionary(id))
+    }
+
+    /// Godot folds constants before the run, so their making is not traced.
+    pub(super) fn constant(&mut self, id: ConstantId) -> Flow<Value> {
+        if let Some(value) = &self.state.constants[id.0 as usize] {
+            return Ok(value.clone());
+        }
+        let constant = &self.program[id];
+        if !self.unfinished_constants.insert(id.0) {
+            return fail(format!("Could not resolve constant \"{}\": Cyclic reference.", constant.name));
+        }
+        let (recorder, operands) = (self.recorder.take(), self.operands);
+        let value = self
+            .evaluate(&constant.value)
+            .and_then(|value| self.assignable(value, constant.ty, Origin::of(&constant.value), None));
+        (self.recorder, self.operands) = (recorder, operands);
+        self.unfinished_constants.remove(&id.0);
+        let value = value?;
+        self.freeze(&value);
+        self.state.constants[id.0 as usize] = Some(value.clone());
+        Ok(value)
+    }
+
+    fn freeze(&mut self, value: &Value) {
+        let (heap, mut pending) = (&mut self.state.heap, vec![value.clone()]);
+        while let Some(value) = pending.pop() {
+            match value {
+                Value::Array(Type::Array, id) if !std::mem::replace(&mut heap.arrays[id].read_only, true) => {
+                    pending.extend(heap.arrays[id].items.iter().filter(|item| item.holds_memory()).cloned());
+                }
+                Value::Dictionary(id) if !std::mem::replace(&mut heap.dictionaries[id].read_only, true) => {
+                    pending.extend(heap.dictionaries[id].iter().map(|(_, value)| value.clone()));
+                }
+                _ => {}
+            }
+        }
+    }
+}

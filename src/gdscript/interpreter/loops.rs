@@ -1,0 +1,357 @@
+//! The `for` statement and the iterator protocol.
+
+use std::collections::VecDeque;
+
+use smallvec::SmallVec;
+
+use super::access::Origin;
+use super::iterables::{Walk, range_bounds};
+use super::statements::Exit;
+use super::{Arguments, Fault, Flow, Vm, fail, fail_with_help};
+use crate::base::{Name, Span};
+use crate::gdscript::program::{Expr, For, Iterable, VariableId};
+use crate::gdscript::value::{Array, Id, Type, Value};
+use crate::trace::{Cause, Construct, Datum, Iteration, Kind, Slot, Stage};
+
+/// How many of the items already yielded a loop keeps, for the stage.
+const REMEMBERED_ITEMS: usize = 24;
+const REMEMBERED_FIELDS: usize = 4;
+
+#[derive(Clone)]
+pub struct Loop {
+    pub number: u32,
+    pub line: u32,
+    pub variable: Name,
+    pub span: Span,
+    pub collection: Value,
+    pub walk: Walk,
+    pub stage: Stage,
+    pub round: u64,
+    pub state: Value,
+    /// The array that holds the state during a call of `_iter_init` or `_iter_next`.
+    pub lent: Value,
+    /// Each call gets a new array, but the trace gives them all one number, so that the state is one place.
+    array_number: Option<u32>,
+    /// The state that the latest init, get and next were given, and their results.
+    pub steps: [Step; 3],
+    pub yielded: VecDeque<Value>,
+    pub fields: SmallVec<[FieldState; 1]>,
+    /// Objects up to this number were there before the loop.
+    older_objects: u32,
+    /// The array of the object's that every item so far came from, by an index that the loop keeps.
+    pub backing: Backing,
+}
+
+#[derive(Clone, Default)]
+pub struct Step {
+    pub argument: Option<Value>,
+    pub result: Option<Value>,
+}
+
+/// A variable that `_iter_init` or `_iter_next` wrote, and the value it left.
+#[derive(Clone)]
+pub struct FieldState {
+    pub holder: Value,
+    pub variable: VariableId,
+    pub left: Value,
+}
+
+#[derive(Clone, Copy)]
+pub enum Backing {
+    Unknown,
+    Array(Id<Array>),
+    None,
+}
+
+impl Loop {
+    pub fn values(&self) -> impl Iterator<Item = &Value> {
+        let steps = self.steps.iter().flat_map(|step| [&step.argument, &step.result]).flatten();
+        let fields = self.fields.iter().flat_map(|field| [&field.holder, &field.left]);
+        [&self.collection, &self.state, &self.lent].into_iter().chain(steps).chain(fields).chain(&self.yielded)
+    }
+
+    pub fn is_scripted(&self) -> bool {
+        matches!(self.walk, Walk::Protocol)
+    }
+
+    fn step(&mut self) -> &mut Step {
+        &mut self.steps[match self.stage {
+            Stage::Init => 0,
+            Stage::Get | Stage::Body => 1,
+            Stage::Next | Stage::End => 2,
+        }]
+    }
+}
+
+fn method_name(stage: Stage) -> &'static str {
+    match stage {
+        Stage::Init => "_iter_init",
+        Stage::Get => "_iter_get",
+        _ => "_iter_next",
+    }
+}
+
+impl<'a> Vm<'a> {
+    /// Each round is a line of its own: the step of the protocol, then a branch that holds the item and the body.
+    pub(super) fn for_loop(&mut self, line: u32, header: &'a For) -> Flow<Exit> {
+        let (outside, mark) = (self.depth().saturating_sub(1), self.mark());
+        let (index, pinned) = (self.start_loop(line, header)?, self.state.pinned.len());
+        let origin = self.take_uses(mark);
+        let (scripted, mut stage) = (self.state.loops[index].is_scripted(), Stage::Init);
+        let exit = loop {
+            self.operands = mark;
+            if !scripted {
+                self.restore_uses(&origin);
+            }
+            let has_item = self.advance(index, stage, header)?;
+            self.open_branch(Construct::Loop, has_item, header.span, mark)?;
+            if !has_item {
+                break Exit::Onward;
+            }
+            if !scripted {
+                self.restore_uses(&origin);
+            }
+            self.take_item(index, header)?;
+            self.forget(mark);
+            self.state.pinned.truncate(pinned);
+            match self.block(&header.body)? {
+                Exit::Break => break Exit::Onward,
+                Exit::Return(value) => break Exit::Return(value),
+                Exit::Onward | Exit::Continue => stage = Stage::Next,
+            }
+            self.spend(5)?;
+            self.close_to(outside);
+            self.open_line(line)?;
+        };
+        self.state.loops[index].stage = Stage::End;
+        self.note_step(index)?;
+        self.state.loops.truncate(index);
+        self.end_locals(&[header.local]);
+        Ok(exit)
+    }
+
+    fn start_loop(&mut self, line: u32, header: &'a For) -> Flow<usize> {
+        let (collection, walk) = match &header.iterable {
+            Iterable::Range(arguments) => (Value::Nil, self.range_walk(arguments)?),
+            Iterable::Object(value) | Iterable::Any(value) => {
+                let collection = self.evaluate(value)?;
+                match (Walk::over(&collection), &header.iterable) {
+                    (Some(walk), _) => (collection, walk),
+                    (None, Iterable::Object(_)) => return fail("Trying to iterate on a null value."),
+                    _ => return fail(format!("Unable to iterate on object of type '{}'.", collection.kind().name())),
+                }
+            }
+        };
+        self.spend(10)?;
+        self.state.loops_started = self.state.loops_started.wrapping_add(1);
+        self.state.loops.push(Loop {
+            number: self.state.loops_started,
+            line,
+            variable: self.local(header.local).name,
+            span: header.span,
+            collection,
+            walk,
+            stage: Stage::Init,
+            round: 0,
+            state: Value::Nil,
+            lent: Value::Nil,
+            array_number: None,
+            steps: Default::default(),
+            yielded: VecDeque::new(),
+            fields: SmallVec::new(),
+            older_objects: self.heap().objects.made(),
+            backing: Backing::Unknown,
+        });
+        Ok(self.state.loops.len() - 1)
+    }
+
+    fn range_walk(&mut self, arguments: &'a [Expr]) -> Flow<Walk> {
+        let mut bounds = SmallVec::<[i64; 3]>::new();
+        for (index, argument) in arguments.iter().enumerate() {
+            let value = self.evaluate(argument)?;
+            let Some(bound) = value.integer() else {
+                return fail(format!(
+                    "Invalid type in function 'range'. {}",
+                    self.wrong_argument(index, &value, Type::Int)
+                ));
+            };
+            bounds.push(bound);
+        }
+        let (from, to, step) = range_bounds(&bounds);
+        Ok(Walk::Ints { from, to, step })
+    }
+
+    fn begin_step(&mut self, index: usize, stage: Stage) -> Value {
+        let live = &mut self.state.loops[index];
+        live.stage = stage;
+        *live.step() = Step { argument: Some(live.state.clone()), result: None };
+        live.state.clone()
+    }
+
+    /// Takes the init or the next step, and says whether an item follows.
+    fn advance(&mut self, index: usize, stage: Stage, header: &For) -> Flow<bool> {
+        let state = self.begin_step(index, stage);
+        let (state, result) = if self.state.loops[index].is_scripted() {
+            self.advance_object(index, state, header)?
+        } else {
+            let mut walk = std::mem::replace(&mut self.state.loops[index].walk, Walk::Protocol);
+            let advanced = self.advance_walk(&mut walk, (stage == Stage::Next).then_some(&state));
+            self.state.loops[index].walk = walk;
+            self.note_contents_read(&self.state.loops[index].collection.clone())?;
+            advanced.map(|(state, has_item)| (state, Value::Bool(has_item)))?
+        };
+        let has_item = self.heap().is_true(&result);
+        let live = &mut self.state.loops[index];
+        (live.state, live.step().result) = (state, Some(result));
+        self.note_step(index).map(|()| has_item)
+    }
+
+    fn advance_object(&mut self, index: usize, state: Value, header: &For) -> Flow<(Value, Value)> {
+        self.reserve(128)?;
+        let (live, arrays) = (&mut self.state.loops[index], &mut self.state.heap.arrays);
+        let holding = Array { items: vec![state], ..Array::default() };
+        let id = match live.array_number {
+            Some(number) => arrays.add_as(holding, number),
+            None => arrays.add(holding),
+        };
+        let lent = Value::Array(Type::Array, id);
+        (live.array_number, live.lent) = (Some(arrays.number(id)), lent.clone());
+        if live.stage == Stage::Init {
+            self.note_write(&lent, |_| Slot::Index(0), [None, Some(&Value::Nil)], Cause::Iteration)?;
+        }
+        let result = self.call_protocol(index, lent, header)?;
+        match &self.heap().arrays[id].items[..] {
+            [state] => Ok((state.clone(), result)),
+            items => self.refuse_step(
+                index,
+                header,
+                format!("it must leave its array with one element, and left {}", items.len()),
+            ),
+        }
+    }
+
+    fn take_item(&mut self, index: usize, header: &For) -> Flow<()> {
+        let state = self.begin_step(index, Stage::Get);
+        let live = &self.state.loops[index];
+        let item = if live.is_scripted() {
+            self.note_read(&live.lent.clone(), |_| Slot::Index(0), &state)?;
+            let item = self.call_protocol(index, state, header)?;
+            let last = self.take_uses(self.operands).last().copied();
+            self.restore_uses(&last.into_iter().collect());
+            self.remember(index, &item);
+            item
+        } else {
+            let (walk, collection) = (live.walk.clone(), live.collection.clone());
+            self.item_of(&walk, &collection, &state)?
+        };
+        let live = &mut self.state.loops[index];
+        live.step().result = Some(item.clone());
+        live.round += 1;
+        self.note_step(index)?;
+        self.state.loops[index].stage = Stage::Body;
+        self.set_local(header.local, item, Origin::Elsewhere, Cause::Iteration)?;
+        self.note_step(index)
+    }
+
+    fn remember(&mut self, index: usize, item: &Value) {
+        let backing = self.inspector().backing_after(&self.state.loops[index], |cell| self.is_same(cell, item));
+        let live = &mut self.state.loops[index];
+        if live.yielded.len() == REMEMBERED_ITEMS {
+            live.yielded.pop_front();
+        }
+        live.yielded.push_back(item.clone());
+        live.backing = backing;
+    }
+
+    fn call_protocol(&mut self, index: usize, argument: Value, header: &For) -> Flow<Value> {
+        let live = &self.state.loops[index];
+        let (object, name) = (live.collection.clone(), method_name(live.stage));
+        if self.is_freed(&object) {
+            return fail("Trying to iterate on a previously freed object.");
+        }
+        self.spend(10)?;
+        let Some(method) = self.script_method(&object, name) else {
+            return self.refuse_step(index, header, "this object has no such method".to_owned());
+        };
+        let arguments = Arguments::from(&[argument][..]).using_since(self.operands);
+        match self.call_function(method, &object, &arguments, &[]).map_err(|fault| *fault) {
+            Err(Fault::Error { message, .. }) => self.refuse_step(index, header, message),
+            result => result.map_err(Box::new),
+        }
+    }
+
+    /// Godot's words, which name the wrong method for a typed `_iter_init`, with the cause beside them.
+    fn refuse_step<T>(&mut self, index: usize, header: &For, cause: String) -> Flow<T> {
+        let live = &self.state.loops[index];
+        let (stage, is_first, object) = (live.stage, live.round == 0, live.collection.clone());
+        let message = match stage {
+            _ if matches!(header.iterable, Iterable::Object(_)) => {
+                let named = method_name(if stage == Stage::Get { stage } else { Stage::Next });
+                format!("There was an error calling \"{named}\" on iterator object of type {}.", self.text_of(&object)?)
+            }
+            Stage::Init => "Unable to iterate on object of type 'Object'.".to_owned(),
+            Stage::Get if is_first => "Unable to obtain iterator object of type 'Object'.".to_owned(),
+            Stage::Get => {
+                "Unable to obtain iterator object of type 'Object' (but was obtained on first iteration?).".to_owned()
+            }
+            _ => "Unable to iterate on object of type 'Object' (type changed since first iteration?).".to_owned(),
+        };
+        fail_with_help(message, Some(format!("the loop called {}: {cause}", method_name(stage))))
+    }
+
+    #[inline]
+    fn note_step(&mut self, index: usize) -> Flow<()> {
+        self.note(|vm| {
+            let step = vm.state.loops[index].step().clone();
+            let live = &vm.state.loops[index];
+            let (argument, result) = match (live.stage, &step.argument) {
+                (Stage::End, _) => (Datum::Unset, Datum::Unset),
+                (Stage::Body, _) => (Datum::Unset, vm.datum(step.result.as_ref())),
+                (Stage::Init | Stage::Next, Some(state)) if live.is_scripted() => {
+                    let text = format!("[{}]", vm.inspector().preview(state));
+                    (Datum::shown("Array", text, vm.heap().handle(&live.lent)), vm.datum(step.result.as_ref()))
+                }
+                (_, state) => (vm.datum(state.as_ref()), vm.datum(step.result.as_ref())),
+            };
+            let collection = match (&live.collection, &live.walk) {
+                (Value::Nil, Walk::Ints { from, to, step }) => {
+                    Datum::shown("range", format!("range({from}, {to}, {step})"), None)
+                }
+                (collection, _) => vm.datum(Some(collection)),
+            };
+            let state = vm.datum(Some(&live.state));
+            Kind::Iteration(Box::new(Iteration {
+                loop_number: live.number,
+                stage: live.stage,
+                collection,
+                argument,
+                result,
+                state,
+            }))
+        })
+    }
+
+    pub(super) fn is_state_array(&self, value: &Value) -> bool {
+        self.state.loops.last().is_some_and(|live| matches!(value, Value::Array(..)) && self.is_same(&live.lent, value))
+    }
+
+    /// Notes a variable that is written while the innermost loop moves on: that loop keeps state in it.
+    pub(super) fn notice_field_state(&mut self, holder: &Value, variable: VariableId, value: &Value) {
+        let Some(live) = self.state.loops.last().filter(|live| matches!(live.stage, Stage::Init | Stage::Next)) else {
+            return;
+        };
+        if matches!(*holder, Value::Object(id) if self.heap().objects.number(id) > live.older_objects) {
+            return;
+        }
+        let known =
+            live.fields.iter().position(|field| field.variable == variable && self.is_same(&field.holder, holder));
+        let Some(live) = self.state.loops.last_mut() else { return };
+        match known {
+            Some(index) => live.fields[index].left = value.clone(),
+            None if live.fields.len() < REMEMBERED_FIELDS => {
+                live.fields.push(FieldState { holder: holder.clone(), variable, left: value.clone() })
+            }
+            None => {}
+        }
+    }
+}

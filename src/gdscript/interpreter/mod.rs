@@ -1,0 +1,256 @@
+//! Runs a program by walking it.
+//!
+//! The collector runs between statements. Every shared value that an expression yields or allocates is
+//! pinned until its statement ends, so Rust's own stack never holds the only reference to one.
+
+mod access;
+mod budget;
+mod calls;
+mod comparing;
+mod converting;
+mod expressions;
+mod inspect;
+mod iterables;
+mod loop_view;
+mod loops;
+mod operators;
+mod printing;
+mod recording;
+mod statements;
+
+use std::sync::atomic::AtomicBool;
+
+pub use access::{Origin, Selector};
+pub use calls::Arguments;
+pub use inspect::Inspector;
+pub use iterables::range_bounds;
+
+use super::program::{Function, FunctionId, Local, Moment, Program};
+use super::value::{Class, ClassId, Heap, Value};
+use crate::base::{LimitExceeded, Limits, Name};
+use crate::trace::{Datum, Ending, Halt, Interest, Outcome, Recorder, RuntimeError, Turn};
+
+/// Everything that a run changes.
+#[derive(Clone, Default)]
+pub struct State {
+    pub heap: Heap,
+    /// The object that the script is attached to.
+    pub root: Value,
+    pub random: u64,
+    /// What `printraw` has written of the next line.
+    pub partial_line: String,
+    /// By `VariableId`; unused for fields.
+    statics: Vec<Value>,
+    constants: Vec<Option<Value>>,
+    /// Of every frame; none while out of scope.
+    locals: Vec<Option<Value>>,
+    frames: Vec<Frame>,
+    loops: Vec<loops::Loop>,
+    pinned: Vec<Value>,
+    calls_made: u32,
+    loops_started: u32,
+}
+
+#[derive(Clone)]
+struct Frame {
+    function: FunctionId,
+    /// Where its locals start.
+    base: usize,
+    this: Value,
+    line: u32,
+    call: u32,
+}
+
+pub enum Fault {
+    /// Ends the function that it happens in, and no other.
+    Error {
+        message: String,
+        help: Option<String>,
+    },
+    /// Ends the run.
+    Fatal(String),
+    Halted,
+    Cancelled,
+}
+
+pub type Flow<T> = Result<T, Box<Fault>>;
+
+impl From<Halt> for Box<Fault> {
+    fn from(_: Halt) -> Self {
+        Box::new(Fault::Halted)
+    }
+}
+
+impl From<LimitExceeded> for Box<Fault> {
+    fn from(limit: LimitExceeded) -> Self {
+        Box::new(Fault::Fatal(format!("The script went {limit}")))
+    }
+}
+
+#[cold]
+pub fn fail<T>(message: impl Into<String>) -> Flow<T> {
+    fail_with_help(message, None)
+}
+
+#[cold]
+pub fn fail_with_help<T>(message: impl Into<String>, help: Option<String>) -> Flow<T> {
+    Err(Box::new(Fault::Error { message: message.into(), help }))
+}
+
+#[cold]
+pub fn not_modelled<T>(what: impl std::fmt::Display) -> Flow<T> {
+    Err(Box::new(Fault::Fatal(format!("{what} is not modelled."))))
+}
+
+pub struct Vm<'a> {
+    pub program: &'a Program,
+    pub state: State,
+    pub limits: Limits,
+    /// The script's file name, as Godot's messages show it.
+    pub file: &'a str,
+    /// Present while everything is traced.
+    recorder: Option<Recorder<'a>>,
+    /// Present while only the writes to one name are.
+    watcher: Option<(Name, Recorder<'a>)>,
+    /// Where the operands of the running statement or built-in start among the recorder's values.
+    operands: usize,
+    log: &'a mut dyn FnMut(&str),
+    cancel: &'a AtomicBool,
+    ticks: u64,
+    next_check: u64,
+    errors: Vec<RuntimeError>,
+    error_count: u64,
+    overflows: u32,
+    engine_depth: usize,
+    /// The constants being evaluated, to catch a cycle.
+    unfinished_constants: rustc_hash::FxHashSet<u32>,
+}
+
+impl<'a> Vm<'a> {
+    pub fn new<'t: 'a>(program: &'a Program, state: State, limits: Limits, file: &'a str, turn: Turn<'t>) -> Self {
+        let (recorder, watcher) = match turn.tracer.map(|tracer| Recorder::new(tracer)) {
+            Some(recorder) => match recorder.interest() {
+                Interest::Everything => (Some(recorder), None),
+                Interest::WritesTo(name) => (None, Some((name, recorder))),
+            },
+            None => (None, None),
+        };
+        let mut vm = Vm {
+            program,
+            state,
+            limits,
+            file,
+            recorder,
+            watcher,
+            operands: 0,
+            log: turn.log,
+            cancel: turn.cancel,
+            ticks: 0,
+            next_check: 0,
+            errors: Vec::new(),
+            error_count: 0,
+            overflows: 0,
+            engine_depth: 0,
+            unfinished_constants: Default::default(),
+        };
+        vm.state.constants.resize(program.constants.len(), None);
+        vm
+    }
+
+    /// Loads the script, makes its object and calls each of `entries` that it has.
+    pub fn run(mut self, entries: &[Name]) -> (State, Outcome) {
+        let result = self.start(entries);
+        let outcome = self.finish(result);
+        (self.state, outcome)
+    }
+
+    /// Calls a function from `compile_probe`, and gives its result with the text of that.
+    pub fn probe(mut self, function: FunctionId, this: Value, locals: Vec<Value>) -> Result<(Datum, String), String> {
+        let mut shown = None;
+        let result = self.call_function(function, &this, &Arguments::from(&locals[..]), &[]).and_then(|value| {
+            shown = Some((self.inspector().datum(&value), self.text_of(&value)?));
+            Ok(())
+        });
+        match (self.finish(result).errors.into_iter().next(), shown) {
+            (None, Some(shown)) => Ok(shown),
+            (error, _) => Err(error.map(|error| error.message).unwrap_or_default()),
+        }
+    }
+
+    fn start(&mut self, entries: &[Name]) -> Flow<()> {
+        self.open_phase()?;
+        let program = self.program;
+        for variable in &program.variables {
+            let value = if variable.field.is_none() { self.default_of(variable.ty)? } else { Value::Nil };
+            self.state.statics.push(value);
+        }
+        for (id, class) in (0..).map(ClassId).zip(&program.classes) {
+            let constructor =
+                program.method(Class::Script(id), "_static_init").filter(|&function| program[function].class == id);
+            for function in [class.initializers[Moment::Load as usize], constructor].into_iter().flatten() {
+                self.call_function(function, &Value::Class(Class::Script(id)), &Arguments::default(), &[])?;
+            }
+        }
+        let class = Class::Script(ClassId::SCRIPT);
+        self.state.root = self.instantiate(class, &Arguments::default())?;
+        for entry in entries {
+            let root = self.state.root.clone();
+            match program.method(class, entry) {
+                Some(function) => drop(self.call_function(function, &root, &Arguments::default(), &[])?),
+                None if entry == "_ready" => self.initialize(class, Moment::Ready, &root)?,
+                None => {}
+            }
+        }
+        if self.state.partial_line.is_empty() { Ok(()) } else { self.print(String::new()) }
+    }
+
+    fn finish(&mut self, result: Flow<()>) -> Outcome {
+        let unlisted = self.error_count - self.errors.len() as u64;
+        if unlisted > 0 {
+            self.errors.push(RuntimeError {
+                message: format!("{unlisted} more errors are not listed."),
+                help: None,
+                stack: Vec::new(),
+            });
+        }
+        let ending = match result.map_err(|fault| *fault) {
+            Ok(()) => Ending::Finished,
+            Err(Fault::Halted) => Ending::Halted,
+            Err(Fault::Cancelled) => Ending::Cancelled,
+            Err(Fault::Fatal(message) | Fault::Error { message, .. }) => {
+                let halted = self.note_error(&message).is_err();
+                self.errors.push(RuntimeError { message, help: None, stack: self.inspector().stack() });
+                if halted { Ending::Halted } else { Ending::Failed }
+            }
+        };
+        Outcome { ending, errors: std::mem::take(&mut self.errors), work: self.ticks / budget::TICKS_PER_STEP }
+    }
+
+    pub fn inspector(&self) -> Inspector<'_> {
+        Inspector { program: self.program, state: &self.state }
+    }
+
+    pub fn heap(&self) -> &Heap {
+        &self.state.heap
+    }
+
+    /// `self`, or the class in a static function.
+    pub fn this(&self) -> Value {
+        self.state.frames.last().map(|frame| frame.this.clone()).unwrap_or_default()
+    }
+
+    #[inline]
+    fn base(&self) -> usize {
+        self.state.frames.last().map_or(0, |frame| frame.base)
+    }
+
+    fn function(&self) -> Option<&'a Function> {
+        self.state.frames.last().map(|frame| &self.program[frame.function])
+    }
+
+    #[inline]
+    fn local(&self, index: usize) -> Local {
+        let unknown = || Local { name: Name::default(), ty: Default::default() };
+        self.function().map_or_else(unknown, |function| function.locals[index])
+    }
+}

@@ -1,0 +1,189 @@
+//! The unary and binary operators.
+
+use std::cmp::Ordering;
+
+use super::{Flow, Vm, fail, fail_with_help, not_modelled};
+use crate::gdscript::library;
+use crate::gdscript::program::{Operator, Prefix};
+use crate::gdscript::value::{Base, Math, Type, Value};
+
+pub fn unary(prefix: Prefix, operand: Value) -> Flow<Value> {
+    Ok(match (prefix, operand) {
+        (Prefix::Await, operand) | (Prefix::Plus, operand @ (Value::Int(_) | Value::Float(_) | Value::Math(_))) => {
+            operand
+        }
+        (Prefix::Minus, Value::Int(int)) => Value::Int(int.wrapping_neg()),
+        (Prefix::Minus, Value::Float(float)) => Value::Float(-float),
+        (Prefix::Minus, Value::Math(color)) if color.kind == Type::Color => color.map(|part| 1.0 - part).into(),
+        (Prefix::Minus, Value::Math(math)) if math.parts.len() <= 4 => math.map(|part| -part).into(),
+        (Prefix::Invert, Value::Int(int)) => Value::Int(!int),
+        (_, operand) => {
+            return fail(format!("Invalid operand of type '{}' for a unary operator.", operand.kind().name()));
+        }
+    })
+}
+
+fn integers(operator: Operator, left: i64, right: i64) -> Flow<Option<Value>> {
+    Ok(Some(Value::Int(match operator {
+        Operator::Add => left.wrapping_add(right),
+        Operator::Subtract => left.wrapping_sub(right),
+        Operator::Multiply => left.wrapping_mul(right),
+        Operator::Divide if right == 0 => return fail("Division by zero error in operator '/'."),
+        Operator::Divide => left.wrapping_div(right),
+        Operator::Modulo if right == 0 => return fail("Modulo by zero error in operator '%'."),
+        Operator::Modulo => left.wrapping_rem(right),
+        Operator::Power => (left as f64).powf(right as f64) as i64,
+        Operator::ShiftLeft | Operator::ShiftRight if right < 0 => {
+            return fail("Invalid operands for bit shifting. Only positive operands are supported.");
+        }
+        Operator::ShiftLeft => left.wrapping_shl(right as u32),
+        Operator::ShiftRight => left.wrapping_shr(right as u32),
+        Operator::BitAnd => left & right,
+        Operator::BitOr => left | right,
+        Operator::BitXor => left ^ right,
+        _ => return Ok(compared(operator, Some(left.cmp(&right))).map(Value::Bool)),
+    })))
+}
+
+fn floats(operator: Operator, left: f64, right: f64) -> Option<f64> {
+    match operator {
+        Operator::Add => Some(left + right),
+        Operator::Subtract => Some(left - right),
+        Operator::Multiply => Some(left * right),
+        Operator::Divide => Some(left / right),
+        Operator::Power => Some(left.powf(right)),
+        _ => None,
+    }
+}
+
+fn compared(operator: Operator, order: Option<Ordering>) -> Option<bool> {
+    let test = match operator {
+        Operator::Equal => Ordering::is_eq,
+        Operator::NotEqual => Ordering::is_ne,
+        Operator::Less => Ordering::is_lt,
+        Operator::LessOrEqual => Ordering::is_le,
+        Operator::Greater => Ordering::is_gt,
+        Operator::GreaterOrEqual => Ordering::is_ge,
+        _ => return None,
+    };
+    Some(order.is_some_and(test))
+}
+
+/// Arithmetic part by part, where one side is a vector or a colour.
+fn componentwise(operator: Operator, left: &Value, right: &Value) -> Flow<Option<Value>> {
+    let scales = matches!(operator, Operator::Multiply | Operator::Divide | Operator::Modulo);
+    let (math, other) = match (left, right) {
+        (Value::Math(left), Value::Math(right)) if left.kind == right.kind => (left, right.parts.clone()),
+        (Value::Math(math), scalar) if scales && scalar.number().is_some() => {
+            (math, math.parts.iter().filter_map(|_| scalar.number()).collect())
+        }
+        (Value::Int(_) | Value::Float(_), Value::Math(_)) if operator == Operator::Multiply => {
+            return componentwise(operator, right, left);
+        }
+        (Value::Math(math), Value::Math(_)) | (Value::Math(_), Value::Math(math)) if math.kind.is_transform() => {
+            (math, Default::default())
+        }
+        _ => return Ok(None),
+    };
+    if math.kind.is_transform() {
+        return not_modelled(format_args!("Arithmetic on {}", math.kind.name()));
+    }
+    if !(math.kind.is_vector() || math.kind == Type::Color)
+        || operator == Operator::Power
+        || !(scales || floats(operator, 0.0, 0.0).is_some())
+    {
+        return Ok(None);
+    }
+    let whole = math.is_whole() && !matches!(right, Value::Float(_));
+    let parts = math.parts.iter().zip(other).map(|(&left, right)| match whole {
+        true => Ok(integers(operator, left as i64, right as i64)?
+            .and_then(|part| part.integer())
+            .map(|part| f64::from(part as i32))),
+        false => Ok(floats(operator, left, f64::from(right as f32))),
+    });
+    let kind = if whole { math.kind } else { math.kind.with_floats() };
+    Ok(parts.collect::<Flow<Option<Vec<_>>>>()?.map(|parts| Math::new(kind, parts).into()))
+}
+
+impl Vm<'_> {
+    #[inline]
+    pub fn binary(&mut self, operator: Operator, left: &Value, right: &Value) -> Flow<Value> {
+        let result = match (left, right) {
+            (Value::Int(left), Value::Int(right)) => integers(operator, *left, *right)?,
+            _ => self.mixed(operator, left, right)?,
+        };
+        result.map_or_else(|| self.refuse_operands(operator, left, right), Ok)
+    }
+
+    #[cold]
+    fn refuse_operands(&self, operator: Operator, left: &Value, right: &Value) -> Flow<Value> {
+        let in_protocol = self.function().is_some_and(|function| function.name.starts_with("_iter_"));
+        let help = (in_protocol && matches!(left, Value::Nil))
+            .then(|| "a loop's state is null until _iter_init sets element 0 of its argument".to_owned());
+        fail_with_help(
+            format!(
+                "Invalid operands '{}' and '{}' in operator '{}'.",
+                left.kind().name(),
+                right.kind().name(),
+                operator.symbol()
+            ),
+            help,
+        )
+    }
+
+    fn mixed(&mut self, operator: Operator, left: &Value, right: &Value) -> Flow<Option<Value>> {
+        self.note_contents_read(left)?;
+        self.note_contents_read(right)?;
+        Ok(match (operator, left, right) {
+            (Operator::In, ..) => self.contains(right, left)?.map(Value::Bool),
+            (Operator::Equal | Operator::NotEqual, ..) => {
+                self.equals(left, right)?.map(|equal| Value::Bool(equal == (operator == Operator::Equal)))
+            }
+            _ if operator.is_test() => {
+                self.order(left, right, 0)?.and_then(|order| compared(operator, order)).map(Value::Bool)
+            }
+            (Operator::Modulo, Value::String(format) | Value::StringName(format), _) => {
+                Some(library::percent_format(self, format, right)?)
+            }
+            (
+                Operator::Add,
+                Value::String(left) | Value::StringName(left),
+                Value::String(right) | Value::StringName(right),
+            ) => {
+                self.check_text(left.len() + right.len())?;
+                Some(self.new_string([left.as_str(), right].concat())?)
+            }
+            (Operator::Add, &Value::Array(kind, left), &Value::Array(other, right)) if kind == other => {
+                let (first, second) = (&self.heap().arrays[left], &self.heap().arrays[right]);
+                let item_type = if first.item_type == second.item_type { first.item_type } else { Base::Any };
+                self.check_items(first.items.len() + second.items.len())?;
+                let joined = self.new_typed_array(kind, item_type, [&first.items[..], &second.items].concat())?;
+                self.note_made(&joined)?;
+                Some(joined)
+            }
+            (_, Value::Math(_), _) | (_, _, Value::Math(_)) => {
+                self.reserve(256)?;
+                componentwise(operator, left, right)?
+            }
+            _ => left
+                .number()
+                .zip(right.number())
+                .and_then(|(left, right)| floats(operator, left, right))
+                .map(Value::Float),
+        })
+    }
+
+    /// `item in collection`.
+    fn contains(&mut self, collection: &Value, item: &Value) -> Flow<Option<bool>> {
+        Ok(match (collection, item.text()) {
+            (Value::String(text) | Value::StringName(text), Some(part)) => {
+                self.spend(text.len() / 16)?;
+                Some(!part.is_empty() && text.contains(part.as_str()))
+            }
+            (Value::Array(..), _) => Some(library::find_item(self, collection, item, 0..usize::MAX)?.is_some()),
+            (&Value::Dictionary(id), _) => Some(self.entry(id, item)?.is_some()),
+            (Value::Object(_) | Value::Class(_), Some(name)) => Some(self.get_member(collection, name)?.is_some()),
+            _ => None,
+        })
+    }
+}

@@ -1,0 +1,278 @@
+//! Records for the trace, log lines and errors.
+
+use std::sync::Arc;
+
+use super::{Flow, Vm};
+use crate::base::{Limit, Name, Position, SourceId, Span};
+use crate::gdscript::value::Value;
+use crate::trace::{Cause, Construct, Datum, Kind, Owner, Place, RuntimeError, Slot, Uses};
+
+const LISTED_ERRORS: usize = 100;
+/// Godot outlives a stack overflow, so a recursion that branches would meet them for ever.
+const OUTLIVED_OVERFLOWS: u32 = 8;
+const PRINT_TICKS: usize = 300;
+
+impl Vm<'_> {
+    #[inline]
+    pub fn tracing(&self) -> bool {
+        self.recorder.is_some()
+    }
+
+    #[inline]
+    fn tracing_writes(&self) -> bool {
+        self.recorder.is_some() || self.watcher.is_some()
+    }
+
+    pub(super) fn position(&self) -> Option<Position> {
+        self.state.frames.last().map(|frame| Position { source: SourceId(0), line: frame.line })
+    }
+
+    #[inline]
+    fn record(&mut self, role: Role, kind: impl FnOnce(&mut Self) -> Kind) -> Flow<()> {
+        if !self.tracing() {
+            return Ok(());
+        }
+        let kind = kind(self);
+        self.pass_on(role, kind)
+    }
+
+    #[inline(never)]
+    fn pass_on(&mut self, role: Role, kind: Kind) -> Flow<()> {
+        let at = self.position();
+        if let Some(recorder) = &mut self.recorder {
+            recorder.at = at;
+            match role {
+                Role::Plain => recorder.emit(kind)?,
+                Role::Opens => recorder.open(kind)?,
+                Role::Value => recorder.emit_value(kind)?,
+            };
+        }
+        Ok(())
+    }
+
+    #[inline]
+    pub(super) fn note(&mut self, kind: impl FnOnce(&mut Self) -> Kind) -> Flow<()> {
+        self.record(Role::Plain, kind)
+    }
+
+    #[inline]
+    pub(super) fn note_value(&mut self, kind: impl FnOnce(&mut Self) -> Kind) -> Flow<()> {
+        self.record(Role::Value, kind)
+    }
+
+    pub(super) fn open_phase(&mut self) -> Flow<()> {
+        self.record(Role::Opens, |_| Kind::Phase)
+    }
+
+    #[inline]
+    pub(super) fn open_call(&mut self, name: Name) -> Flow<()> {
+        self.record(Role::Opens, |_| Kind::Call { name })
+    }
+
+    #[inline]
+    pub(super) fn open_line(&mut self, line: u32) -> Flow<()> {
+        self.move_to(line);
+        self.record(Role::Opens, |_| Kind::Line)
+    }
+
+    #[inline]
+    pub(super) fn move_to(&mut self, line: u32) {
+        if let Some(frame) = self.state.frames.last_mut() {
+            frame.line = line;
+        }
+    }
+
+    /// Takes the values since `mark` as the test's.
+    #[inline]
+    pub(super) fn open_branch(&mut self, construct: Construct, taken: bool, test: Span, mark: usize) -> Flow<()> {
+        self.record(Role::Opens, |vm| Kind::Branch { construct, taken, test, uses: vm.take_uses(mark) })
+    }
+
+    #[inline]
+    pub(super) fn depth(&self) -> usize {
+        self.recorder.as_ref().map_or(0, |recorder| recorder.depth())
+    }
+
+    #[inline]
+    pub(super) fn close_to(&mut self, depth: usize) {
+        if let Some(recorder) = &mut self.recorder {
+            recorder.close_to(depth);
+        }
+    }
+
+    #[inline]
+    pub(super) fn mark(&self) -> usize {
+        self.recorder.as_ref().map_or(0, |recorder| recorder.mark())
+    }
+
+    #[inline]
+    pub(super) fn forget(&mut self, mark: usize) {
+        if let Some(recorder) = &mut self.recorder {
+            recorder.forget_since(mark);
+        }
+    }
+
+    pub fn operands(&self) -> usize {
+        self.operands
+    }
+
+    pub(super) fn uses(&self, mark: usize) -> Uses {
+        self.recorder.as_ref().map(|recorder| recorder.uses_since(mark)).unwrap_or_default()
+    }
+
+    pub(super) fn take_uses(&mut self, mark: usize) -> Uses {
+        self.recorder.as_mut().map(|recorder| recorder.take_since(mark)).unwrap_or_default()
+    }
+
+    pub(super) fn restore_uses(&mut self, uses: &Uses) {
+        if let Some(recorder) = &mut self.recorder {
+            uses.iter().for_each(|&seq| recorder.push_value(seq));
+        }
+    }
+
+    pub(super) fn datum(&self, value: Option<&Value>) -> Datum {
+        value.map_or(Datum::Unset, |value| self.inspector().datum(value))
+    }
+
+    fn local_place(&self, local: usize) -> Place {
+        let call = self.state.frames.last().map_or(0, |frame| frame.call);
+        Place { owner: Owner::Local(call), slot: Slot::Name(self.local(local).name) }
+    }
+
+    #[inline]
+    pub(super) fn note_local_read(&mut self, local: usize, value: &Value) -> Flow<()> {
+        self.note_value(|vm| Kind::Read { place: vm.local_place(local), value: vm.datum(Some(value)), through: None })
+    }
+
+    #[inline]
+    pub(super) fn note_local_write(
+        &mut self,
+        local: usize,
+        old: Option<&Value>,
+        cause: Cause,
+        uses: impl FnOnce(&Self) -> Uses,
+    ) -> Flow<()> {
+        self.note(|vm| {
+            let new = vm.datum(vm.state.locals[vm.base() + local].as_ref());
+            Kind::Write { place: vm.local_place(local), old: vm.datum(old), new, cause, uses: uses(vm) }
+        })
+    }
+
+    fn place(&self, owner: &Value, slot: impl FnOnce(&Self) -> Slot) -> Option<Place> {
+        Some(Place { owner: Owner::Heap(self.heap().handle(owner)?), slot: slot(self) })
+    }
+
+    #[inline]
+    pub fn note_read(&mut self, owner: &Value, slot: impl FnOnce(&Self) -> Slot, value: &Value) -> Flow<()> {
+        match self.tracing().then(|| self.place(owner, slot)).flatten() {
+            Some(place) => self.note_value(|vm| Kind::Read { place, value: vm.datum(Some(value)), through: None }),
+            None => Ok(()),
+        }
+    }
+
+    /// Notes that all of a value was used, if it is an array or a dictionary.
+    #[inline]
+    pub fn note_contents_read(&mut self, value: &Value) -> Flow<()> {
+        match value {
+            Value::Array(..) | Value::Dictionary(_) => self.note_read(value, |_| Slot::Whole, value),
+            _ => Ok(()),
+        }
+    }
+
+    /// `change` is the old value and the new one; none where there is no such cell.
+    #[inline]
+    pub fn note_write(
+        &mut self,
+        owner: &Value,
+        slot: impl FnOnce(&Self) -> Slot,
+        change: [Option<&Value>; 2],
+        cause: Cause,
+    ) -> Flow<()> {
+        match self.tracing_writes().then(|| self.place(owner, slot)).flatten() {
+            Some(place) => self.pass_on_write(place, change.map(|value| self.datum(value)), cause),
+            None => Ok(()),
+        }
+    }
+
+    fn pass_on_write(&mut self, place: Place, [old, new]: [Datum; 2], cause: Cause) -> Flow<()> {
+        let (at, uses) = (self.position(), self.uses(self.operands));
+        match &mut self.watcher {
+            Some((name, recorder)) if place.slot == Slot::Name(*name) => {
+                recorder.at = at;
+                recorder.emit(Kind::Write { place, old, new, cause, uses })?;
+                Ok(())
+            }
+            _ => self.note(|_| Kind::Write { place, old, new, cause, uses }),
+        }
+    }
+
+    /// Notes that a new container was filled from the operands.
+    pub fn note_made(&mut self, container: &Value) -> Flow<()> {
+        self.note_write(container, |_| Slot::Whole, [None, Some(container)], Cause::Builtin)
+    }
+
+    /// Runs a built-in's change to all of a container, and notes it.
+    pub fn rewrite<T>(&mut self, container: &Value, change: impl FnOnce(&mut Self) -> Flow<T>) -> Flow<T> {
+        let old = self.tracing().then(|| self.datum(Some(container)));
+        let result = change(self)?;
+        if let Some((old, place)) = old.zip(self.place(container, |_| Slot::Whole)) {
+            self.pass_on_write(place, [old, self.datum(Some(container))], Cause::Builtin)?;
+        }
+        Ok(result)
+    }
+
+    pub fn print(&mut self, mut text: String) -> Flow<()> {
+        text.insert_str(0, &std::mem::take(&mut self.state.partial_line));
+        self.spend(PRINT_TICKS + text.len() * 2)?;
+        (self.log)(&text);
+        self.note(|vm| Kind::Log { text: Arc::new(text), uses: vm.uses(vm.operands) })
+    }
+
+    pub fn remark(&mut self, text: String) -> Flow<()> {
+        self.note(|_| Kind::Note { text: Arc::new(text), rule: None })
+    }
+
+    pub(super) fn note_error(&mut self, message: &str) -> Flow<()> {
+        self.note(|vm| Kind::Error { message: Arc::new(message.to_owned()), uses: vm.uses(vm.operands) })
+    }
+
+    pub(super) fn report(&mut self, message: String, help: Option<String>) -> Flow<()> {
+        self.spend(100 + message.len())?;
+        self.note_error(&message)?;
+        self.error_count += 1;
+        if self.is_listing_errors() {
+            let message = message.chars().take(2000).collect();
+            self.errors.push(RuntimeError { message, help, stack: self.inspector().stack() });
+        }
+        Ok(())
+    }
+
+    pub(super) fn is_listing_errors(&self) -> bool {
+        self.errors.len() < LISTED_ERRORS
+    }
+
+    /// An error of the engine's own, after which the function goes on.
+    pub fn complain<T: Default>(&mut self, message: impl Into<String>) -> Flow<T> {
+        self.report(message.into(), None).map(|()| T::default())
+    }
+
+    pub(super) fn report_overflow(&mut self, depth: usize) -> Flow<()> {
+        let message = "Stack overflow. Check for infinite recursion in your script.";
+        let help = format!("the limit is {depth} nested calls; --{} raises it", Limit::CallDepth.flag());
+        self.overflows += 1;
+        if self.overflows > OUTLIVED_OVERFLOWS {
+            return Err(Box::new(super::Fault::Fatal(format!(
+                "{message} It keeps happening, so the run ends here: {help}"
+            ))));
+        }
+        if self.overflows == 1 { self.report(message.to_owned(), Some(help)) } else { self.note_error(message) }
+    }
+}
+
+enum Role {
+    Plain,
+    /// Later records nest in it.
+    Opens,
+    /// Later records may use it.
+    Value,
+}

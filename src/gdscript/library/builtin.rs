@@ -1,0 +1,254 @@
+//! How a built-in is declared, and how its arguments are checked.
+
+use std::fmt;
+use std::ops::RangeInclusive;
+
+use rustc_hash::FxHashMap;
+use smallvec::SmallVec;
+
+use super::Family;
+use crate::base::Name;
+use crate::gdscript::interpreter::{Flow, Origin, Vm, fail};
+use crate::gdscript::value::{Array, Callable, Dictionary, Id, Math, Type, Value};
+
+type Body = Box<dyn Fn(&mut Vm<'_>, Args<'_>) -> Flow<Option<Value>> + Send + Sync>;
+
+/// The functions of `@GDScript`; the other global ones are of `@GlobalScope`.
+const LANGUAGE_FUNCTIONS: &[&str] =
+    &["len", "range", "char", "ord", "is_instance_of", "type_exists", "get_stack", "load", "Color8"];
+
+pub struct Builtin {
+    pub name: Name,
+    family: Family,
+    parameters: Vec<Parameter>,
+    required: usize,
+    has_rest: bool,
+    body: Body,
+}
+
+#[derive(Clone, Copy)]
+enum Parameter {
+    Any,
+    /// Of the receiver's type.
+    Same,
+    Of(Type),
+}
+
+#[derive(Default)]
+pub struct Table {
+    pub families: FxHashMap<Family, FxHashMap<&'static str, Builtin>>,
+}
+
+/// The part of the table for one family.
+pub struct Section<'t> {
+    family: Family,
+    functions: &'t mut FxHashMap<&'static str, Builtin>,
+}
+
+impl Table {
+    pub fn of(&mut self, family: Family) -> Section<'_> {
+        Section { family, functions: self.families.entry(family).or_default() }
+    }
+}
+
+impl Section<'_> {
+    /// Declares a function that returns a value.
+    ///
+    /// `signature` is like `"find(String int?)"`: types by their GDScript names, `Self` for the receiver's,
+    /// `?` after an optional one and `...` for any more. Names joined by `|` are synonyms.
+    pub fn function<T: Into<Value>>(
+        &mut self,
+        signature: &str,
+        body: impl Fn(&mut Vm<'_>, Args<'_>) -> Flow<T> + Send + Sync + Copy + 'static,
+    ) {
+        self.add(signature, &|| Box::new(move |vm, args| body(vm, args).map(|result| Some(result.into()))));
+    }
+
+    /// Declares one that needs nothing but its arguments.
+    pub fn pure<T: Into<Value>>(
+        &mut self,
+        signature: &str,
+        body: impl Fn(Args<'_>) -> T + Send + Sync + Copy + 'static,
+    ) {
+        self.add(signature, &|| Box::new(move |_, args| Ok(Some(body(args).into()))));
+    }
+
+    /// Declares one that returns nothing.
+    pub fn action(
+        &mut self,
+        signature: &str,
+        body: impl Fn(&mut Vm<'_>, Args<'_>) -> Flow<()> + Send + Sync + Copy + 'static,
+    ) {
+        self.add(signature, &|| Box::new(move |vm, args| body(vm, args).map(|()| None)));
+    }
+
+    fn add(&mut self, signature: &str, body: &dyn Fn() -> Body) {
+        let (names, list) = signature.trim_end_matches(')').split_once('(').unwrap_or((signature, ""));
+        let words: Vec<&str> = list.split_whitespace().filter(|word| *word != "...").collect();
+        let parameter = |word: &&str| match word.trim_end_matches('?') {
+            "Self" => Parameter::Same,
+            name => {
+                debug_assert!(name == "Variant" || Type::named(name).is_some(), "{signature}");
+                Type::named(name).map_or(Parameter::Any, Parameter::Of)
+            }
+        };
+        for name in names.split('|').map(Name::from) {
+            let required = words.iter().filter(|word| !word.ends_with('?')).count();
+            let (family, parameters, has_rest) =
+                (self.family, words.iter().map(parameter).collect(), list.ends_with("..."));
+            self.functions
+                .insert(name.as_str(), Builtin { name, family, parameters, required, has_rest, body: body() });
+        }
+    }
+}
+
+impl Builtin {
+    pub fn counts(&self) -> RangeInclusive<usize> {
+        self.required..=if self.has_rest { usize::MAX } else { self.parameters.len() }
+    }
+
+    pub fn parameter_count(&self) -> usize {
+        self.parameters.len()
+    }
+
+    pub fn scope(&self) -> &'static str {
+        match self.family {
+            Family::Static(kind) => kind.name(),
+            _ if LANGUAGE_FUNCTIONS.contains(&self.name.as_str()) => "@GDScript",
+            _ => "@GlobalScope",
+        }
+    }
+
+    fn title(&self, vm: &Vm<'_>, this: &Value) -> String {
+        match self.family {
+            Family::Global | Family::Static(_) => format!("utility function \"{}()\"", self.name),
+            _ => format!("function '{}' in base '{}'", self.name, vm.described_type(this)),
+        }
+    }
+
+    pub fn call(&self, vm: &mut Vm<'_>, this: &Value, given: &[Value]) -> Flow<Option<Value>> {
+        vm.check_count(given.len(), self.counts(), || self.title(vm, this))?;
+        let mut values = SmallVec::<[Value; 4]>::from(given);
+        for (index, (value, parameter)) in values.iter_mut().zip(&self.parameters).enumerate() {
+            let wanted = match parameter {
+                Parameter::Any => continue,
+                Parameter::Same => this.kind(),
+                Parameter::Of(kind) => *kind,
+            };
+            match vm.coerce(value, wanted.into(), Origin::Elsewhere)? {
+                Some(fitted) => *value = fitted,
+                None => {
+                    return fail(format!(
+                        "Invalid type in {}. {}",
+                        self.title(vm, this),
+                        vm.wrong_argument(index, value, wanted)
+                    ));
+                }
+            }
+        }
+        let text_bytes = given.iter().chain([this]).filter_map(Value::text).map(|text| text.len()).sum::<usize>();
+        vm.spend(given.len() + text_bytes / 128)?;
+        (self.body)(vm, Args { this, values: &values, name: self.name })
+    }
+}
+
+impl fmt::Debug for Builtin {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(&self.name)
+    }
+}
+
+/// Arguments that fit the signature. Reading one that is absent, or as another type, gives a zero.
+#[derive(Clone, Copy)]
+pub struct Args<'a> {
+    pub this: &'a Value,
+    pub values: &'a [Value],
+    pub name: Name,
+}
+
+static NO_MATH: std::sync::LazyLock<Math> = std::sync::LazyLock::new(|| Math::initial(Type::Vector4));
+
+impl<'a> Args<'a> {
+    pub fn get(self, index: usize) -> &'a Value {
+        self.values.get(index).unwrap_or(&Value::Nil)
+    }
+
+    pub fn int(self, index: usize) -> i64 {
+        self.int_or(index, 0)
+    }
+
+    pub fn int_or(self, index: usize, default: i64) -> i64 {
+        self.get(index).integer().unwrap_or(default)
+    }
+
+    /// An int, or 0 for a negative one.
+    pub fn size(self, index: usize) -> usize {
+        usize::try_from(self.int(index)).unwrap_or(0)
+    }
+
+    pub fn float(self, index: usize) -> f64 {
+        self.float_or(index, 0.0)
+    }
+
+    pub fn float_or(self, index: usize, default: f64) -> f64 {
+        self.get(index).number().unwrap_or(default)
+    }
+
+    pub fn flag_or(self, index: usize, default: bool) -> bool {
+        if let Value::Bool(flag) = self.get(index) { *flag } else { default }
+    }
+
+    pub fn text(self, index: usize) -> &'a str {
+        self.text_or(index, "")
+    }
+
+    pub fn text_or(self, index: usize, default: &'a str) -> &'a str {
+        self.get(index).text().map_or(default, |text| text)
+    }
+
+    pub fn math(self, index: usize) -> &'a Math {
+        self.on(index).this_math()
+    }
+
+    pub fn callable(self, index: usize) -> Id<Callable> {
+        self.on(index).this_callable()
+    }
+
+    pub fn dictionary(self, index: usize) -> Id<Dictionary> {
+        self.on(index).this_dictionary()
+    }
+
+    /// With an argument as the receiver.
+    pub fn on(self, index: usize) -> Args<'a> {
+        Args { this: self.get(index), ..self }
+    }
+
+    pub fn this_text(self) -> &'a str {
+        match self.this {
+            Value::String(text) | Value::StringName(text) | Value::NodePath(text) => text,
+            _ => "",
+        }
+    }
+
+    pub fn this_math(self) -> &'a Math {
+        if let Value::Math(math) = self.this { math } else { &NO_MATH }
+    }
+
+    pub fn this_callable(self) -> Id<Callable> {
+        if let Value::Callable(id) = *self.this { id } else { Id::NULL }
+    }
+
+    pub fn this_array(self) -> Id<Array> {
+        if let Value::Array(_, id) = *self.this { id } else { Id::NULL }
+    }
+
+    pub fn this_dictionary(self) -> Id<Dictionary> {
+        if let Value::Dictionary(id) = *self.this { id } else { Id::NULL }
+    }
+
+    /// The error of a global function that was given a value it cannot use.
+    pub fn refuse<T>(self, reason: impl fmt::Display) -> Flow<T> {
+        let scope = if LANGUAGE_FUNCTIONS.contains(&self.name.as_str()) { "GDScript " } else { "" };
+        fail(format!("Error calling {scope}utility function \"{}()\": {reason}", self.name))
+    }
+}

@@ -1,0 +1,96 @@
+//! `JSON.stringify` and `JSON.parse_string`.
+
+use super::{Args, Family, Table, sorted_by_key};
+use crate::base::Limit;
+use crate::gdscript::deeper;
+use crate::gdscript::interpreter::{Flow, Vm};
+use crate::gdscript::value::{Dictionary, Native, Type, Value};
+use crate::trace::Cause;
+
+pub fn declare(table: &mut Table) {
+    let mut json = table.of(Family::Native(Native::Json));
+    json.function("stringify(Variant String? bool? bool?)", |vm, args| {
+        let mut text = String::new();
+        vm.note_contents_read(args.get(0))?;
+        write(vm, &mut text, args.get(0), args, &mut Vec::new())?;
+        vm.new_string(text)
+    });
+    json.function("parse_string(String)", |vm, args| {
+        vm.limits.check(Limit::HeapBytes, args.text(0).len().saturating_mul(64))?;
+        vm.spend(args.text(0).len() * 2)?;
+        match serde_json::from_str(args.text(0)) {
+            Ok(parsed) => value_of(vm, parsed),
+            Err(error) => vm.complain(format!("Parse JSON failed: {error}.")),
+        }
+    });
+}
+
+fn write_quoted(vm: &mut Vm<'_>, text: &mut String, value: &Value) -> Flow<()> {
+    let quoted = serde_json::Value::from(vm.text_of(value)?).to_string();
+    vm.spend(quoted.len() / 4)?;
+    vm.append(text, &quoted)
+}
+
+/// `enclosing` are the containers being written.
+fn write(vm: &mut Vm<'_>, text: &mut String, value: &Value, args: Args<'_>, enclosing: &mut Vec<Value>) -> Flow<()> {
+    let (open, close) = match value {
+        Value::Nil => return vm.append(text, "null"),
+        Value::Bool(_) | Value::Int(_) | Value::Float(_) => return vm.append_text(text, value),
+        Value::Array(..) => ("[", "]"),
+        Value::Dictionary(_) => ("{", "}"),
+        _ => return write_quoted(vm, text, value),
+    };
+    vm.limits.check(Limit::Nesting, enclosing.len())?;
+    vm.spend(enclosing.len())?;
+    if enclosing.iter().any(|outer| vm.is_same(outer, value)) {
+        vm.complain::<()>("Converting circular structure to JSON.")?;
+        return vm.append(text, &format!("\"{open}...{close}\""));
+    }
+    let (indent, mut contents) = (args.text(1), vm.contents(value)?);
+    if value.kind() == Type::Dictionary && args.flag_or(2, true) {
+        contents = sorted_by_key(vm, contents)?;
+    }
+    let new_line = |vm: &mut Vm<'_>, text: &mut String, depth: usize| {
+        std::iter::once("\n")
+            .chain(std::iter::repeat_n(indent, depth))
+            .take_while(|_| !indent.is_empty())
+            .try_for_each(|part| vm.append(text, part))
+    };
+    vm.append(text, open)?;
+    enclosing.push(value.clone());
+    for (index, (key, item)) in contents.iter().enumerate() {
+        text.push_str(if index > 0 { "," } else { "" });
+        new_line(vm, text, enclosing.len())?;
+        if let Some(key) = key {
+            write_quoted(vm, text, key)?;
+            text.push_str(if indent.is_empty() { ":" } else { ": " });
+        }
+        deeper(|| write(vm, text, item, args, enclosing))?;
+    }
+    enclosing.pop();
+    if !contents.is_empty() {
+        new_line(vm, text, enclosing.len())?;
+    }
+    vm.append(text, close)
+}
+
+fn value_of(vm: &mut Vm<'_>, json: serde_json::Value) -> Flow<Value> {
+    match json {
+        serde_json::Value::Null => Ok(Value::Nil),
+        serde_json::Value::Bool(flag) => Ok(flag.into()),
+        serde_json::Value::Number(number) => Ok(number.as_f64().unwrap_or_default().into()),
+        serde_json::Value::String(text) => vm.new_string(text),
+        serde_json::Value::Array(items) => {
+            let items = items.into_iter().map(|item| deeper(|| value_of(vm, item))).collect::<Flow<_>>()?;
+            vm.new_array(items)
+        }
+        serde_json::Value::Object(entries) => {
+            let id = vm.new_dictionary(Dictionary::default())?;
+            for (key, value) in entries {
+                let (key, value) = (vm.new_string(key)?, deeper(|| value_of(vm, value))?);
+                vm.set_entry(id, key, value, Cause::Builtin)?;
+            }
+            Ok(Value::Dictionary(id))
+        }
+    }
+}

@@ -1,0 +1,122 @@
+//! The built-in functions, methods and constants, in one table per topic.
+
+mod arrays;
+mod builtin;
+mod callables;
+mod colors;
+mod constants;
+mod constructors;
+mod dictionaries;
+mod formatting;
+mod globals;
+mod json;
+mod numbers;
+mod objects;
+mod parsing;
+mod paths;
+mod sorting;
+mod strings;
+mod vectors;
+
+use std::sync::LazyLock;
+
+use rustc_hash::FxHashMap;
+
+pub use arrays::find_item;
+pub use builtin::Builtin;
+pub use colors::color_from;
+pub use constants::{enum_value, global_constant, is_enum, object_constant, type_constant};
+pub use constructors::{construct, construct_from, convert};
+pub use formatting::percent_format;
+pub use sorting::sorted_by_key;
+
+use super::value::{Class, Native, Type};
+use builtin::{Args, Table};
+
+/// Whose functions a table holds.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Family {
+    Global,
+    /// The methods of one type. String's are StringName's too, and Rect2's are Rect2i's.
+    Of(Type),
+    /// The methods that Array and the packed arrays share.
+    Sequence,
+    /// The methods that all vectors share.
+    Vector,
+    FloatVector,
+    /// Functions like `Vector2.from_angle`.
+    Static(Type),
+    Native(Native),
+}
+
+static TABLES: LazyLock<FxHashMap<Family, FxHashMap<&'static str, Builtin>>> = LazyLock::new(|| {
+    let mut table = Table::default();
+    let topics = [
+        arrays::declare,
+        callables::declare,
+        colors::declare,
+        dictionaries::declare,
+        formatting::declare,
+        globals::declare,
+        json::declare,
+        numbers::declare,
+        objects::declare,
+        parsing::declare,
+        paths::declare,
+        sorting::declare,
+        strings::declare,
+        vectors::declare,
+    ];
+    topics.iter().for_each(|declare| declare(&mut table));
+    table.families
+});
+
+pub fn find(family: Family, name: &str) -> Option<&'static Builtin> {
+    TABLES.get(&family)?.get(name)
+}
+
+pub fn names(family: Family) -> impl Iterator<Item = &'static str> {
+    TABLES.get(&family).into_iter().flat_map(|table| table.keys().copied())
+}
+
+fn families(kind: Type) -> impl Iterator<Item = Family> {
+    let own = match kind {
+        Type::StringName => Type::String,
+        Type::Rect2i => Type::Rect2,
+        other => other,
+    };
+    let shared = [
+        (kind.is_array(), Family::Sequence),
+        (kind.is_vector() && kind.with_floats() == kind, Family::FloatVector),
+        (kind.is_vector(), Family::Vector),
+    ];
+    [Family::Of(own)]
+        .into_iter()
+        .chain(shared.into_iter().filter(|row| row.0).map(|row| row.1))
+        .chain([Family::Static(own)])
+}
+
+pub fn method(kind: Type, name: &str) -> Option<&'static Builtin> {
+    families(kind).find_map(|family| find(family, name))
+}
+
+pub fn method_names(kind: Type) -> impl Iterator<Item = &'static str> {
+    families(kind).flat_map(names)
+}
+
+pub fn static_function(kind: Type, name: &str) -> Option<&'static Builtin> {
+    find(Family::Static(kind), name)
+}
+
+pub fn object_method(class: Native, name: &str) -> Option<&'static Builtin> {
+    class.lineage().find_map(|class| find(Family::Native(class), name))
+}
+
+/// A method of a class itself. A script's class is an object too.
+pub fn class_method(class: Class, name: &str) -> Option<&'static Builtin> {
+    match class {
+        Class::Script(_) => object_method(Native::GdScript, name),
+        Class::Native(Native::Json) => find(Family::Native(Native::Json), name),
+        Class::Native(_) => None,
+    }
+}

@@ -1,0 +1,139 @@
+//! The methods of Object, RefCounted, Resource, WeakRef and a script's class.
+
+use super::arrays::{duplicate, pinned_items, script_of};
+use super::builtin::Section;
+use super::{Args, Family, Table};
+use crate::gdscript::interpreter::{Arguments, Flow, Origin, Selector, Vm, fail, not_modelled};
+use crate::gdscript::program::Member;
+use crate::gdscript::value::{Base, Class, ClassId, Native, Object, Value};
+
+pub fn declare(table: &mut Table) {
+    declare_object(&mut table.of(Family::Native(Native::Object)));
+    table.of(Family::Native(Native::RefCounted)).function("get_reference_count", |vm, args| match *args.this {
+        Value::Object(id) => vm.count_references(id).map(|count| count.max(1)),
+        _ => not_modelled("Counting the references to a class"),
+    });
+    let mut resource = table.of(Family::Native(Native::Resource));
+    resource.function("duplicate(bool?)", |vm, args| copy(vm, args, args.flag_or(0, false)));
+    resource.function("duplicate_deep(int?)", |vm, args| copy(vm, args, true));
+    let mut script = table.of(Family::Native(Native::Script));
+    script.function("get_base_script", |vm, args| {
+        Ok(own_class(vm, args).map(|id| script_of(Base::Class(vm.program[id].parent))).unwrap_or_default())
+    });
+    script.function("get_instance_base_type", |vm, args| {
+        Ok(Value::string_name(vm.program.native(vm.class_of(args.this).unwrap_or_default()).name()))
+    });
+    table.of(Family::Native(Native::WeakRef)).function("get_ref", |vm, args| {
+        let Value::Object(id) = *args.this else { return Ok(Value::Nil) };
+        // Godot frees an object as its last reference goes, which only a collection can tell here.
+        vm.collect(|_| {})?;
+        let objects = &vm.heap().objects;
+        let alive = objects[id]
+            .watched
+            .filter(|&(watched, number)| objects.number(watched) == number && !objects[watched].freed);
+        Ok(alive.map_or(Value::Nil, |(watched, _)| Value::Object(watched)))
+    });
+    let mut global = table.of(Family::Global);
+    global.function("is_instance_valid(Variant)", |vm, args| Ok(vm.class_of(args.get(0)).is_some()));
+    global.function("weakref(Variant)", |vm, args| {
+        let watched = match *args.get(0) {
+            Value::Object(id) => Some((id, vm.heap().objects.number(id))),
+            Value::Nil => None,
+            _ => return args.refuse("Its argument must be an object or null."),
+        };
+        vm.new_object(Object { class: Class::Native(Native::WeakRef), watched, ..Object::default() }).map(Value::Object)
+    });
+}
+
+fn declare_object(methods: &mut Section<'_>) {
+    // What `super()` reaches in a class that extends one of the engine's.
+    methods.action("_init", |_, _| Ok(()));
+    // Only the editor listens to it.
+    methods.action("notify_property_list_changed", |_, _| Ok(()));
+    methods.function("get_class", |vm, args| Ok(Value::string(vm.native_name(args.this))));
+    methods.function("is_class(String)", |vm, args| {
+        Native::named(args.text(0)).map_or(Ok(false), |native| vm.is_of_type(args.this, Class::Native(native).into()))
+    });
+    methods.function("get_script", |vm, args| Ok(script_of(vm.type_of(args.this).base)));
+    methods.function("get_instance_id", |vm, args| {
+        Ok(vm.heap().handle(args.this).map_or(0, |handle| i64::from(handle.number)))
+    });
+    methods.function("to_string", |vm, args| vm.text_of(args.this).and_then(|text| vm.new_string(text)));
+    methods.function("has_method(String)", |vm, args| Ok(vm.has_method(args.this, args.text(0))));
+    methods.function("get_method_argument_count(String)", |vm, args| {
+        Ok(vm.parameter_count(args.this, args.text(0)).unwrap_or(0))
+    });
+    methods.function("get(String)", |vm, args| Ok(vm.get_member(args.this, args.text(0))?.unwrap_or_default()));
+    methods.action("set(String Variant)", |vm, args| {
+        vm.set(args.this, &Selector::Name(args.text(0)), args.get(1).clone(), Origin::Elsewhere).map(drop)
+    });
+    methods.function("call(String ...)", |vm, args| call(vm, args.this, args.text(0), &args.values[1..]));
+    methods.function("callv(String Array)", |vm, args| {
+        pinned_items(vm, args.on(1)).and_then(|values| call(vm, args.this, args.text(0), &values))
+    });
+    methods.action("call_deferred|set_deferred(String ...)", |_, _| not_modelled("A deferred call"));
+    methods.function("has_signal(String)", |vm, args| Ok(is_signal(vm, args)));
+    for (signature, method) in [
+        ("connect", "connect"),
+        ("disconnect", "disconnect"),
+        ("is_connected", "is_connected"),
+        ("emit_signal", "emit"),
+    ] {
+        methods.function(&format!("{signature}(String ...)"), move |vm, args| {
+            if !is_signal(vm, args) {
+                return vm.complain(format!(
+                    "The script declares no signal '{}', and the engine's are not modelled.",
+                    args.text(0)
+                ));
+            }
+            let signal = vm.get_member(args.this, args.text(0))?.unwrap_or_default();
+            call(vm, &signal, method, &args.values[1..])
+        });
+    }
+    methods.action("free", |vm, args| match *args.this {
+        Value::Object(id) if !vm.is_of_type(args.this, Class::Native(Native::RefCounted).into())? => {
+            let object = &mut vm.state.heap.objects[id];
+            *object = Object { class: object.class, freed: true, ..Object::default() };
+            Ok(())
+        }
+        _ => fail("Attempted to free a RefCounted object."),
+    });
+}
+
+fn own_class(vm: &Vm<'_>, args: Args<'_>) -> Option<ClassId> {
+    vm.program.lineage(vm.class_of(args.this)?).next()
+}
+
+fn is_signal(vm: &Vm<'_>, args: Args<'_>) -> bool {
+    matches!(vm.class_of(args.this).and_then(|class| vm.program.member(class, args.text(0))), Some(Member::Signal(_)))
+}
+
+fn call(vm: &mut Vm<'_>, receiver: &Value, name: &str, values: &[Value]) -> Flow<Value> {
+    let arguments = Arguments::from(values).using_since(vm.operands());
+    Ok(vm.nested_in_engine(|vm| vm.call_method(receiver, name, &arguments))?.unwrap_or_default())
+}
+
+/// The names and values of an object's fields.
+pub fn fields(vm: &mut Vm<'_>, object: &Value) -> Flow<Vec<(Value, Value)>> {
+    let program = vm.program;
+    let variables = program.all_variables(vm.class_of(object).unwrap_or_default()).into_iter().map(|id| &program[id]);
+    let entries = variables.filter(|variable| variable.field.is_some()).map(|variable| {
+        let value = vm.get_member(object, &variable.name)?.unwrap_or_default();
+        Ok((vm.new_string(variable.name.as_str())?, vm.pin(value)))
+    });
+    entries.collect()
+}
+
+/// A new resource, with the exported fields of this one.
+fn copy(vm: &mut Vm<'_>, args: Args<'_>, deep: bool) -> Flow<Value> {
+    let (program, class) = (vm.program, vm.class_of(args.this).unwrap_or_default());
+    let copy = vm.instantiate(class, &Arguments::default())?;
+    for variable in
+        program.all_variables(class).into_iter().map(|id| &program[id]).filter(|variable| variable.is_exported)
+    {
+        let value = vm.get_member(args.this, &variable.name)?.unwrap_or_default();
+        let value = if deep { duplicate(vm, &value, true, 0)? } else { value };
+        vm.set(&copy, &Selector::Name(&variable.name), value, Origin::Elsewhere)?;
+    }
+    Ok(copy)
+}

@@ -1,0 +1,110 @@
+//! Sorting and searching by an order, which a script may supply and which may be no order at all.
+
+use std::cmp::Ordering;
+
+use super::arrays::{pinned_items, rearrange, writable};
+use super::{Args, Family, Table};
+use crate::gdscript::interpreter::{Flow, Vm};
+use crate::gdscript::value::{Dictionary, Type, Value};
+
+/// Godot sorts this many by insertion, so a comparator that prints sees the same pairs.
+const SHORT: usize = 16;
+
+type Less<'f, T> = &'f mut dyn FnMut(&T, &T) -> Flow<bool>;
+
+pub fn declare(table: &mut Table) {
+    let mut any = table.of(Family::Sequence);
+    any.action("sort", |vm, args| sort(vm, args, None));
+    any.function("bsearch(Variant bool?)", |vm, args| search(vm, args, None, args.flag_or(1, true)));
+    let mut array = table.of(Family::Of(Type::Array));
+    array.action("sort_custom(Callable)", |vm, args| sort(vm, args, Some(args.get(0))));
+    array.function("bsearch_custom(Variant Callable bool?)", |vm, args| {
+        search(vm, args, Some(args.get(1)), args.flag_or(2, true))
+    });
+    array.function("min", |vm, args| extreme(vm, args, Ordering::Less));
+    array.function("max", |vm, args| extreme(vm, args, Ordering::Greater));
+    table.of(Family::Of(Type::Dictionary)).action("sort", |vm, args| {
+        if !writable(vm, args.this)? {
+            return Ok(());
+        }
+        let (contents, ty) = (vm.contents(args.this)?, vm.type_of(args.this));
+        let mut sorted = Dictionary::typed(ty.key, ty.item);
+        for (key, value) in sorted_by_key(vm, contents)? {
+            let key = key.unwrap_or_default();
+            sorted.insert(vm.key_of(&key)?, key, value);
+        }
+        vm.rewrite(args.this, |vm| {
+            vm.state.heap.dictionaries[args.this_dictionary()] = sorted;
+            Ok(())
+        })
+    });
+}
+
+fn less(vm: &mut Vm<'_>, comparator: Option<&Value>, left: &Value, right: &Value) -> Flow<bool> {
+    if let Some(&Value::Callable(callable)) = comparator {
+        let answer = vm.call_back(callable, &[left.clone(), right.clone()])?;
+        return Ok(vm.heap().is_true(&answer));
+    }
+    vm.spend(1)?;
+    Ok(vm.order(left, right, 0)? == Some(Some(Ordering::Less)))
+}
+
+fn sort(vm: &mut Vm<'_>, args: Args<'_>, comparator: Option<&Value>) -> Flow<()> {
+    let sorted = sorted(pinned_items(vm, args)?, &mut |left, right| less(vm, comparator, left, right))?;
+    rearrange(vm, args, |items| *items = sorted)
+}
+
+pub fn sorted_by_key(vm: &mut Vm<'_>, entries: Vec<(Option<Value>, Value)>) -> Flow<Vec<(Option<Value>, Value)>> {
+    sorted(entries, &mut |(left, _), (right, _)| {
+        let (Some(left), Some(right)) = (left, right) else { return Ok(false) };
+        Ok(vm.order(left, right, 0)?.map_or(left.kind() < right.kind(), |order| order == Some(Ordering::Less)))
+    })
+}
+
+/// The standard library's sorts cannot stop on an error, and may panic on an inconsistent order.
+fn sorted<T>(mut items: Vec<T>, less: Less<'_, T>) -> Flow<Vec<T>> {
+    if items.len() <= SHORT {
+        for next in 1..items.len() {
+            let mut place = if less(&items[next], &items[0])? { 0 } else { next };
+            while place > 0 && less(&items[next], &items[place - 1])? {
+                place -= 1;
+            }
+            items[place..=next].rotate_right(1);
+        }
+        return Ok(items);
+    }
+    let mut merged = Vec::with_capacity(items.len());
+    let mut right = sorted(items.split_off(items.len() / 2), less)?.into_iter().peekable();
+    let mut left = sorted(items, less)?.into_iter().peekable();
+    while let (Some(first), Some(second)) = (left.peek(), right.peek()) {
+        merged.extend(if less(second, first)? { right.next() } else { left.next() });
+    }
+    merged.extend(left.chain(right));
+    Ok(merged)
+}
+
+fn search(vm: &mut Vm<'_>, args: Args<'_>, comparator: Option<&Value>, before: bool) -> Flow<usize> {
+    vm.note_contents_read(args.this)?;
+    let (mut low, mut high, wanted) = (0, vm.heap().arrays[args.this_array()].items.len(), args.get(0));
+    while low < high {
+        let middle = (low + high) / 2;
+        let item = vm.heap().arrays[args.this_array()].items.get(middle).cloned().unwrap_or_default();
+        let goes_after =
+            if before { less(vm, comparator, &item, wanted)? } else { !less(vm, comparator, wanted, &item)? };
+        (low, high) = if goes_after { (middle + 1, high) } else { (low, middle) };
+    }
+    Ok(low)
+}
+
+fn extreme(vm: &mut Vm<'_>, args: Args<'_>, wanted: Ordering) -> Flow<Value> {
+    let mut items = pinned_items(vm, args)?.into_iter();
+    let mut best = items.next().unwrap_or_default();
+    for item in items {
+        match vm.order(&item, &best, 0)? {
+            None => return Ok(Value::Nil),
+            Some(order) if order == Some(wanted) => best = item,
+            Some(_) => {}
+        }
+    }
+    Ok(best)
+}

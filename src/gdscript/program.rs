@@ -1,0 +1,306 @@
+//! A script with its names resolved, ready to run.
+
+use std::ops::{Index, RangeInclusive};
+
+use rustc_hash::FxHashMap;
+
+use super::library::Builtin;
+pub use super::syntax::ast::{Connective, Operator, Prefix};
+use super::value::{Base, Class, ClassId, Native, Ty, Type, Value};
+use crate::base::{Name, Span};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct FunctionId(pub u32);
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct VariableId(pub u32);
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct ConstantId(pub u32);
+
+#[derive(Default)]
+pub struct Program {
+    /// The file's class, then its inner classes as they are written.
+    pub classes: Vec<ScriptClass>,
+    pub functions: Vec<Function>,
+    pub variables: Vec<Variable>,
+    pub constants: Vec<Constant>,
+}
+
+macro_rules! indexed_by {
+    ($($id:ty => $list:ident: $item:ty),*) => {$(
+        impl Index<$id> for Program {
+            type Output = $item;
+
+            fn index(&self, id: $id) -> &$item {
+                &self.$list[id.0 as usize]
+            }
+        }
+    )*};
+}
+
+indexed_by!(ClassId => classes: ScriptClass, FunctionId => functions: Function, VariableId => variables: Variable, ConstantId => constants: Constant);
+
+#[derive(Default)]
+pub struct ScriptClass {
+    pub name: Name,
+    pub outer: Option<ClassId>,
+    pub parent: Class,
+    pub is_abstract: bool,
+    /// Its own, without the inherited ones.
+    pub members: FxHashMap<&'static str, Member>,
+    /// Its own fields and static variables, as they are written.
+    pub variables: Vec<VariableId>,
+    /// With the inherited ones.
+    pub field_count: usize,
+    /// The functions that give its variables their first values, by `Moment`.
+    pub initializers: [Option<FunctionId>; 3],
+}
+
+/// When a variable gets its first value.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Moment {
+    Load,
+    New,
+    Ready,
+}
+
+#[derive(Clone, Copy)]
+pub enum Member {
+    Variable(VariableId),
+    Function(FunctionId),
+    Constant(ConstantId),
+    Class(ClassId),
+    Signal(Name),
+}
+
+pub struct Variable {
+    pub name: Name,
+    pub class: ClassId,
+    pub ty: Ty,
+    /// Its place among an object's fields; none if it is static.
+    pub field: Option<usize>,
+    pub is_exported: bool,
+    pub getter: Option<Name>,
+    pub setter: Option<Name>,
+}
+
+/// Evaluated when it is first used.
+pub struct Constant {
+    pub name: Name,
+    pub ty: Ty,
+    pub value: Expr,
+}
+
+pub struct Function {
+    pub name: Name,
+    /// With its class, if that is an inner one.
+    pub title: Name,
+    pub class: ClassId,
+    pub line: u32,
+    pub is_static: bool,
+    pub is_abstract: bool,
+    /// The parameters, the rest parameter, then every other local.
+    pub locals: Vec<Local>,
+    pub parameters: usize,
+    pub required: usize,
+    pub has_rest: bool,
+    /// Those of the last parameters.
+    pub defaults: Vec<Expr>,
+    /// The locals that receive a lambda's captures.
+    pub captures: Vec<usize>,
+    pub returns: Ty,
+    pub body: Block,
+}
+
+#[derive(Clone, Copy)]
+pub struct Local {
+    pub name: Name,
+    pub ty: Ty,
+}
+
+#[derive(Default)]
+pub struct Block {
+    pub statements: Vec<Stmt>,
+    /// The locals that end with it.
+    pub locals: Vec<usize>,
+}
+
+pub struct Stmt {
+    pub line: u32,
+    pub kind: StmtKind,
+}
+
+pub enum StmtKind {
+    Declare(usize, Option<Expr>),
+    /// A variable's first value, which passes by its setter.
+    Initialize(VariableId, Expr),
+    Assign(Expr, Option<Operator>, Expr),
+    Expression(Expr),
+    If(Vec<(Test, Block)>, Block),
+    While(Test, Block),
+    For(Box<For>),
+    Match(Expr, Vec<Arm>),
+    Assert(Test, Option<Expr>),
+    Return(Option<Expr>),
+    Break,
+    Continue,
+    Pass,
+}
+
+pub struct Test {
+    pub value: Expr,
+    pub span: Span,
+    pub line: u32,
+}
+
+pub struct For {
+    pub local: usize,
+    pub iterable: Iterable,
+    pub span: Span,
+    pub body: Block,
+}
+
+pub enum Iterable {
+    /// `range(...)` straight after `in`, which builds no array.
+    Range(Vec<Expr>),
+    /// Known to be an object before the run, which changes Godot's error messages.
+    Object(Expr),
+    Any(Expr),
+}
+
+pub struct Arm {
+    pub patterns: Vec<Pattern>,
+    pub guard: Option<Expr>,
+    /// The locals that its patterns bind.
+    pub binds: Vec<usize>,
+    pub span: Span,
+    pub line: u32,
+    pub body: Block,
+}
+
+pub enum Pattern {
+    Anything,
+    Bind(usize),
+    Equal(Expr),
+    Array { items: Vec<Pattern>, open: bool },
+    Dictionary { entries: Vec<(Expr, Pattern)>, open: bool },
+}
+
+pub enum Expr {
+    Literal(Value),
+    Constant(ConstantId),
+    Local(usize),
+    Variable(VariableId),
+    This,
+    Array(Vec<Expr>),
+    Dictionary(Vec<(Expr, Expr)>),
+    Unary(Prefix, Box<Expr>),
+    Binary(Operator, Box<[Expr; 2]>),
+    Logical(Connective, Box<[Expr; 2]>),
+    Ternary(Box<(Test, Expr, Expr)>),
+    Is(Box<(Expr, Ty)>),
+    As(Box<(Expr, Ty)>),
+    Attribute(Box<Expr>, Name),
+    Index(Box<[Expr; 2]>),
+    Call(Box<Call>),
+    /// With the locals it captures.
+    Lambda(FunctionId, Vec<usize>),
+    /// A built-in function as a value.
+    Builtin(&'static Builtin),
+}
+
+impl Expr {
+    /// Whether it writes out a new container, which takes its element types from where it goes.
+    pub fn is_container_literal(&self) -> bool {
+        match self {
+            Expr::Ternary(parts) => parts.1.is_container_literal() && parts.2.is_container_literal(),
+            other => matches!(other, Expr::Array(_) | Expr::Dictionary(_)),
+        }
+    }
+}
+
+pub struct Call {
+    pub callee: Callee,
+    pub arguments: Vec<Expr>,
+    /// Whether its result is used.
+    pub needs_value: bool,
+}
+
+pub enum Callee {
+    Method(Expr, Name),
+    /// A static function, or one of `super`.
+    Exact(FunctionId),
+    Builtin(&'static Builtin),
+    Construct(Type),
+}
+
+impl Program {
+    /// The class, then its ancestors in the script.
+    pub fn lineage(&self, class: Class) -> impl Iterator<Item = ClassId> + '_ {
+        let scripted = |class| if let Class::Script(id) = class { Some(id) } else { None };
+        std::iter::successors(scripted(class), move |&id| scripted(self[id].parent))
+    }
+
+    pub fn native(&self, mut class: Class) -> Native {
+        loop {
+            match class {
+                Class::Native(native) => return native,
+                Class::Script(id) => class = self[id].parent,
+            }
+        }
+    }
+
+    pub fn is_a(&self, class: Class, ancestor: Class) -> bool {
+        match ancestor {
+            Class::Native(ancestor) => self.native(class).is_a(ancestor),
+            Class::Script(ancestor) => self.lineage(class).any(|id| id == ancestor),
+        }
+    }
+
+    pub fn member(&self, class: Class, name: &str) -> Option<Member> {
+        self.lineage(class).find_map(|id| self[id].members.get(name).copied())
+    }
+
+    pub fn method(&self, class: Class, name: &str) -> Option<FunctionId> {
+        if let Some(Member::Function(function)) = self.member(class, name) { Some(function) } else { None }
+    }
+
+    /// The variables of a class, the inherited ones first.
+    pub fn all_variables(&self, class: Class) -> Vec<VariableId> {
+        let lineage: Vec<_> = self.lineage(class).collect();
+        lineage.into_iter().rev().flat_map(|id| self[id].variables.iter().copied()).collect()
+    }
+
+    pub fn class_name(&self, class: Class) -> &'static str {
+        match class {
+            Class::Native(native) => native.name(),
+            Class::Script(id) => self[id].name.as_str(),
+        }
+    }
+
+    pub fn base_name(&self, base: Base) -> &'static str {
+        match base {
+            Base::Any | Base::Inferred => "Variant",
+            Base::Builtin(Type::Nil) => "void",
+            Base::Builtin(kind) => kind.name(),
+            Base::Class(class) => self.class_name(class),
+        }
+    }
+
+    pub fn type_name(&self, ty: Ty) -> String {
+        let [base, key, item] = [ty.base, ty.key, ty.item].map(|base| self.base_name(base));
+        match ty.base {
+            _ if !ty.has_element_types() => base.to_owned(),
+            Base::Builtin(Type::Dictionary) => format!("{base}[{key}, {item}]"),
+            _ => format!("{base}[{item}]"),
+        }
+    }
+}
+
+impl Function {
+    /// How many arguments it takes.
+    pub fn counts(&self) -> RangeInclusive<usize> {
+        self.required..=if self.has_rest { usize::MAX } else { self.parameters }
+    }
+}

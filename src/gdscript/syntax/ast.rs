@@ -1,0 +1,183 @@
+//! A script as it is written.
+
+use crate::base::{Name, Span};
+use crate::gdscript::value::Value;
+
+#[derive(Clone, Copy)]
+pub struct Word {
+    pub name: Name,
+    pub span: Span,
+}
+
+/// Such as `int`, `Outer.Inner` or `Dictionary[String, int]`.
+pub struct TypeName {
+    pub path: Vec<Word>,
+    pub parameters: Vec<TypeName>,
+    pub span: Span,
+}
+
+pub enum Hint {
+    None,
+    /// `:=`
+    Inferred,
+    Named(TypeName),
+}
+
+#[derive(Default)]
+pub struct Class {
+    pub name: Option<Word>,
+    pub extends: Option<TypeName>,
+    pub is_abstract: bool,
+    pub members: Vec<Member>,
+}
+
+pub enum Member {
+    Variable(Box<Variable>),
+    Constant(Binding),
+    Enum(Option<Word>, Vec<Binding>),
+    Function(Function),
+    Signal(Word),
+    Class(Word, Class),
+}
+
+/// A name with its type and first value: a variable, constant, parameter or enum member.
+pub struct Binding {
+    pub word: Word,
+    pub hint: Hint,
+    pub value: Option<Expr>,
+}
+
+pub struct Variable {
+    pub binding: Binding,
+    pub is_static: bool,
+    pub on_ready: bool,
+    pub is_exported: bool,
+    pub getter: Option<Accessor>,
+    pub setter: Option<Accessor>,
+}
+
+pub enum Accessor {
+    Named(Word),
+    Inline(Function),
+}
+
+pub struct Function {
+    pub word: Word,
+    pub is_static: bool,
+    pub parameters: Vec<Binding>,
+    pub rest: Option<Binding>,
+    pub returns: Option<TypeName>,
+    /// None if it is abstract.
+    pub body: Option<Vec<Stmt>>,
+}
+
+pub struct Stmt {
+    pub kind: StmtKind,
+    pub span: Span,
+}
+
+pub enum StmtKind {
+    Variable(Binding),
+    Constant(Binding),
+    Assign(Expr, Option<Operator>, Expr),
+    Expression(Expr),
+    If(Vec<(Expr, Vec<Stmt>)>, Vec<Stmt>),
+    While(Expr, Vec<Stmt>),
+    For(Binding, Expr, Vec<Stmt>),
+    Match(Expr, Vec<Arm>),
+    Assert(Expr, Option<Expr>),
+    Return(Option<Expr>),
+    Break,
+    Continue,
+    Pass,
+}
+
+pub struct Arm {
+    pub patterns: Vec<Pattern>,
+    pub guard: Option<Expr>,
+    pub span: Span,
+    pub body: Vec<Stmt>,
+}
+
+/// `open` patterns end in `..`.
+pub enum Pattern {
+    Anything,
+    Bind(Word),
+    Equal(Expr),
+    Array { items: Vec<Pattern>, open: bool },
+    Dictionary { entries: Vec<(Expr, Pattern)>, open: bool },
+}
+
+pub struct Expr {
+    pub kind: ExprKind,
+    pub span: Span,
+}
+
+pub enum ExprKind {
+    Literal(Value),
+    Name(Name),
+    This,
+    Super,
+    Array(Vec<Expr>),
+    Dictionary(Vec<(Expr, Expr)>),
+    Unary(Prefix, Box<Expr>),
+    Binary(Operator, Box<[Expr; 2]>),
+    Logical(Connective, Box<[Expr; 2]>),
+    /// The test, then the two outcomes.
+    Ternary(Box<[Expr; 3]>),
+    Is(Box<Expr>, TypeName),
+    As(Box<Expr>, TypeName),
+    Attribute(Box<Expr>, Word),
+    Index(Box<[Expr; 2]>),
+    Call(Box<Expr>, Vec<Expr>),
+    Lambda(Box<Function>),
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Prefix {
+    Minus,
+    Plus,
+    Not,
+    Invert,
+    Await,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Connective {
+    And,
+    Or,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Operator {
+    Add,
+    Subtract,
+    Multiply,
+    Divide,
+    Modulo,
+    Power,
+    ShiftLeft,
+    ShiftRight,
+    BitAnd,
+    BitOr,
+    BitXor,
+    Equal,
+    NotEqual,
+    Less,
+    LessOrEqual,
+    Greater,
+    GreaterOrEqual,
+    In,
+}
+
+impl Operator {
+    pub fn symbol(self) -> &'static str {
+        ["+", "-", "*", "/", "%", "**", "<<", ">>", "&", "|", "^", "==", "!=", "<", "<=", ">", ">=", "in"]
+            [self as usize]
+    }
+
+    /// Whether it gives a bool.
+    pub fn is_test(self) -> bool {
+        self as usize >= Operator::Equal as usize
+    }
+}

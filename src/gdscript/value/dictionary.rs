@@ -1,0 +1,101 @@
+//! A map that keeps its keys in the order they were added.
+
+use rustc_hash::FxHashMap;
+
+use super::{Base, Class, Text, Type, Value};
+
+/// A value reduced to what makes it the same key.
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub enum Key {
+    /// Null, a bool, a number's bits or an object's number.
+    Scalar(Type, u64),
+    /// A String or a StringName, which are the same key.
+    Text(Text),
+    Class(Class),
+    Composite(Type, Box<[Key]>),
+}
+
+impl Key {
+    pub fn bytes(&self) -> usize {
+        match self {
+            Key::Composite(_, parts) => parts.iter().map(|part| size_of::<Key>() + part.bytes()).sum(),
+            _ => 0,
+        }
+    }
+}
+
+#[derive(Clone, Debug, Default)]
+pub struct Dictionary {
+    pub key_type: Base,
+    pub value_type: Base,
+    pub read_only: bool,
+    /// Erasing leaves a hole, so that it takes constant time. `first` is the first entry that is none.
+    entries: Vec<Option<(Value, Value)>>,
+    first: usize,
+    positions: FxHashMap<Key, usize>,
+    key_bytes: usize,
+}
+
+impl Dictionary {
+    pub const ENTRY_BYTES: usize = 96;
+
+    pub fn typed(key_type: Base, value_type: Base) -> Self {
+        Self { key_type, value_type, ..Self::default() }
+    }
+
+    pub fn len(&self) -> usize {
+        self.positions.len()
+    }
+
+    pub fn bytes(&self) -> usize {
+        self.entries.len() * Self::ENTRY_BYTES + self.key_bytes
+    }
+
+    pub fn get(&self, key: &Key) -> Option<&Value> {
+        self.entries[*self.positions.get(key)?].as_ref().map(|(_, value)| value)
+    }
+
+    /// Returns the value it replaced.
+    pub fn insert(&mut self, key: Key, written: Value, value: Value) -> Option<Value> {
+        if let Some(Some((_, old))) = self.positions.get(&key).map(|&position| &mut self.entries[position]) {
+            return Some(std::mem::replace(old, value));
+        }
+        self.key_bytes += key.bytes();
+        self.positions.insert(key, self.entries.len());
+        self.entries.push(Some((written, value)));
+        None
+    }
+
+    pub fn remove(&mut self, key: &Key) -> Option<Value> {
+        let (_, value) = self.entries[self.positions.remove(key)?].take()?;
+        self.key_bytes -= key.bytes();
+        self.first += self.entries[self.first..].iter().take_while(|entry| entry.is_none()).count();
+        if self.entries.len() > 2 * self.len() + 8 {
+            self.close_holes();
+        }
+        Some(value)
+    }
+
+    fn close_holes(&mut self) {
+        self.positions.shrink_to_fit();
+        let mut positions: Vec<&mut usize> = self.positions.values_mut().collect();
+        positions.sort_unstable();
+        positions.into_iter().enumerate().for_each(|(new, position)| *position = new);
+        self.entries.retain(Option::is_some);
+        self.entries.shrink_to_fit();
+        self.first = 0;
+    }
+
+    pub fn clear(&mut self) {
+        *self = Self::typed(self.key_type, self.value_type);
+    }
+
+    pub fn iter(&self) -> impl Iterator<Item = &(Value, Value)> {
+        self.entries[self.first..].iter().flatten()
+    }
+
+    /// None after the last key, and for one that has been erased.
+    pub fn key_after(&self, key: &Key) -> Option<&Value> {
+        self.entries[self.positions.get(key)? + 1..].iter().flatten().next().map(|(key, _)| key)
+    }
+}

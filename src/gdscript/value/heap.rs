@@ -1,0 +1,281 @@
+//! Arenas of shared values, and their collector.
+
+use std::marker::PhantomData;
+use std::ops::{Index, IndexMut};
+use std::sync::Arc;
+
+use rustc_hash::FxHashSet;
+
+use super::{Base, Class, Dictionary, Math, Text, Value};
+use crate::base::Name;
+use crate::gdscript::library::Builtin;
+use crate::gdscript::program::FunctionId;
+use crate::trace::{Handle, HandleKind};
+
+/// Longer text is counted once, however many values share it.
+pub const LONG_TEXT: usize = 64;
+
+#[derive(Debug)]
+pub struct Id<T>(u32, PhantomData<fn() -> T>);
+
+impl<T> Id<T> {
+    /// The first slot of each arena is never handed out. It is the null callable, and the null signal's object.
+    pub const NULL: Self = Id(0, PhantomData);
+}
+
+impl<T> Clone for Id<T> {
+    fn clone(&self) -> Self {
+        *self
+    }
+}
+
+impl<T> Copy for Id<T> {}
+
+impl<T> PartialEq for Id<T> {
+    fn eq(&self, other: &Self) -> bool {
+        self.0 == other.0
+    }
+}
+
+#[derive(Clone, Debug, Default)]
+pub struct Array {
+    pub items: Vec<Value>,
+    pub item_type: Base,
+    pub read_only: bool,
+}
+
+#[derive(Clone, Debug, Default)]
+pub struct Object {
+    pub class: Class,
+    pub fields: Vec<Value>,
+    pub connections: Vec<Connection>,
+    /// What a `WeakRef` points at, with the number that tells whether its slot was reused.
+    pub watched: Option<(Id<Object>, u32)>,
+    pub freed: bool,
+}
+
+#[derive(Clone, Debug)]
+pub struct Connection {
+    pub signal: Name,
+    pub callable: Id<Callable>,
+    pub one_shot: bool,
+}
+
+#[derive(Clone, Debug, Default)]
+pub struct Callable {
+    pub target: Target,
+    /// The receiver, a lambda's `self`, or the callable that it binds.
+    pub subject: Value,
+    /// A lambda's captures, or the bound arguments.
+    pub values: Vec<Value>,
+}
+
+#[derive(Clone, Debug, Default)]
+pub enum Target {
+    #[default]
+    Nothing,
+    Method(Text),
+    Lambda(FunctionId),
+    Builtin(&'static Builtin),
+    Bind,
+    Unbind(usize),
+}
+
+#[derive(Clone, Debug, Default)]
+struct Slot<T> {
+    item: T,
+    /// Its name in the trace; 0 while the slot is free.
+    number: u32,
+    marked: bool,
+}
+
+#[derive(Clone, Debug)]
+pub struct Arena<T> {
+    slots: Vec<Slot<T>>,
+    free: Vec<u32>,
+    made: u32,
+}
+
+impl<T: Default> Default for Arena<T> {
+    fn default() -> Self {
+        Self { slots: vec![Slot::default()], free: Vec::new(), made: 0 }
+    }
+}
+
+impl<T: Default> Arena<T> {
+    const SLOT_BYTES: usize = size_of::<Slot<T>>() + 16;
+
+    pub fn add(&mut self, item: T) -> Id<T> {
+        self.made = self.made.checked_add(1).unwrap_or(1);
+        self.add_as(item, self.made)
+    }
+
+    /// Adds an item that the trace takes for an earlier one.
+    pub fn add_as(&mut self, item: T, number: u32) -> Id<T> {
+        let index = self.free.pop().unwrap_or_else(|| {
+            self.slots.push(Slot::default());
+            self.slots.len() as u32 - 1
+        });
+        self.slots[index as usize] = Slot { item, number, marked: false };
+        Id(index, PhantomData)
+    }
+
+    pub fn number(&self, id: Id<T>) -> u32 {
+        self.slots[id.0 as usize].number
+    }
+
+    /// The number of the latest item.
+    pub fn made(&self) -> u32 {
+        self.made
+    }
+
+    pub fn find(&self, number: u32) -> Option<Id<T>> {
+        let index = self.slots.iter().rposition(|slot| slot.number == number && number != 0)?;
+        Some(Id(index as u32, PhantomData))
+    }
+
+    /// The item, the first time it is marked.
+    fn mark(&mut self, id: Id<T>) -> Option<&T> {
+        let slot = &mut self.slots[id.0 as usize];
+        (!std::mem::replace(&mut slot.marked, true)).then_some(&slot.item)
+    }
+
+    /// Returns the bytes of the slots that stay.
+    fn sweep(&mut self) -> usize {
+        for (index, slot) in self.slots.iter_mut().enumerate().skip(1) {
+            if !std::mem::take(&mut slot.marked) && slot.number != 0 {
+                *slot = Slot::default();
+                self.free.push(index as u32);
+            }
+        }
+        (self.slots.len() - self.free.len()) * Self::SLOT_BYTES
+    }
+}
+
+impl<T> Index<Id<T>> for Arena<T> {
+    type Output = T;
+
+    fn index(&self, id: Id<T>) -> &T {
+        &self.slots[id.0 as usize].item
+    }
+}
+
+impl<T> IndexMut<Id<T>> for Arena<T> {
+    fn index_mut(&mut self, id: Id<T>) -> &mut T {
+        &mut self.slots[id.0 as usize].item
+    }
+}
+
+#[derive(Clone, Debug, Default)]
+pub struct Heap {
+    pub arrays: Arena<Array>,
+    pub dictionaries: Arena<Dictionary>,
+    pub objects: Arena<Object>,
+    pub callables: Arena<Callable>,
+    /// What the last collection kept.
+    pub live_bytes: usize,
+    /// What has been allocated since.
+    pub new_bytes: usize,
+}
+
+/// The values that a collection has reached.
+#[derive(Default)]
+struct Marking {
+    pending: Vec<Value>,
+    texts: FxHashSet<*const String>,
+    bytes: usize,
+}
+
+impl Marking {
+    fn reach(&mut self, value: &Value) {
+        match value {
+            Value::String(text) | Value::StringName(text) | Value::NodePath(text) => {
+                if text.len() <= LONG_TEXT || self.texts.insert(Arc::as_ptr(text)) {
+                    self.bytes += Heap::text_bytes(text.capacity());
+                }
+            }
+            Value::Math(math) => self.bytes += size_of::<Math>() + 8 * math.parts.len(),
+            _ if value.holds_memory() => self.pending.push(value.clone()),
+            _ => {}
+        }
+    }
+
+    fn reach_all(&mut self, values: &Vec<Value>) {
+        self.bytes += values.capacity() * size_of::<Value>();
+        values.iter().for_each(|value| self.reach(value));
+    }
+}
+
+impl Heap {
+    pub fn text_bytes(length: usize) -> usize {
+        length.saturating_add(64)
+    }
+
+    pub fn handle(&self, value: &Value) -> Option<Handle> {
+        let (kind, number) = match *value {
+            Value::Array(_, id) => (HandleKind::Array, self.arrays.number(id)),
+            Value::Dictionary(id) => (HandleKind::Dictionary, self.dictionaries.number(id)),
+            Value::Object(id) => (HandleKind::Object, self.objects.number(id)),
+            Value::Class(Class::Script(class)) => (HandleKind::Class, class.0),
+            _ => return None,
+        };
+        Some(Handle { kind, number })
+    }
+
+    pub fn is_true(&self, value: &Value) -> bool {
+        match value {
+            Value::Nil => false,
+            Value::Bool(flag) => *flag,
+            Value::Int(int) => *int != 0,
+            Value::Float(float) => *float != 0.0,
+            Value::String(text) | Value::StringName(text) | Value::NodePath(text) => !text.is_empty(),
+            Value::Math(math) => **math != Math::initial(math.kind),
+            Value::Array(_, id) => !self.arrays[*id].items.is_empty(),
+            Value::Dictionary(id) => self.dictionaries[*id].len() > 0,
+            Value::Object(id) => !self.objects[*id].freed,
+            Value::Class(_) => true,
+            Value::Callable(id) => *id != Id::NULL,
+            Value::Signal(object, _) => *object != Id::NULL,
+        }
+    }
+
+    /// Frees all that `roots` do not reach, cycles included, and returns how many slots it looked at.
+    /// `held` sees each shared value that a kept one holds.
+    pub fn collect<'v>(&mut self, roots: impl Iterator<Item = &'v Value>, mut held: impl FnMut(&Value)) -> usize {
+        let mut marking = Marking::default();
+        roots.for_each(|root| marking.reach(root));
+        while let Some(value) = marking.pending.pop() {
+            let before = marking.pending.len();
+            self.mark(&value, &mut marking);
+            marking.pending[before..].iter().for_each(&mut held);
+        }
+        let slots = self.arrays.sweep() + self.dictionaries.sweep() + self.objects.sweep() + self.callables.sweep();
+        (self.live_bytes, self.new_bytes) = (marking.bytes + slots, 0);
+        self.arrays.slots.len() + self.dictionaries.slots.len() + self.objects.slots.len() + self.callables.slots.len()
+    }
+
+    fn mark(&mut self, value: &Value, marking: &mut Marking) -> Option<()> {
+        match *value {
+            Value::Array(_, id) => marking.reach_all(&self.arrays.mark(id)?.items),
+            Value::Dictionary(id) => {
+                let dictionary = self.dictionaries.mark(id)?;
+                marking.bytes += dictionary.bytes();
+                dictionary.iter().flat_map(|(key, value)| [key, value]).for_each(|value| marking.reach(value));
+            }
+            Value::Object(id) | Value::Signal(id, _) => {
+                let object = self.objects.mark(id)?;
+                marking.reach_all(&object.fields);
+                marking
+                    .pending
+                    .extend(object.connections.iter().map(|connection| Value::Callable(connection.callable)));
+            }
+            Value::Callable(id) => {
+                let callable = self.callables.mark(id)?;
+                marking.reach(&callable.subject);
+                marking.reach_all(&callable.values);
+            }
+            _ => {}
+        }
+        Some(())
+    }
+}

@@ -1,0 +1,210 @@
+//! The types of values and of variables.
+
+macro_rules! types {
+    ($($kind:ident $name:literal $constant:literal),* $(,)?) => {
+        /// In the order of Godot's `TYPE_*` numbers.
+        #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
+        pub enum Type { $($kind),* }
+
+        impl Type {
+            pub const ALL: &[Type] = &[$(Type::$kind),*];
+
+            pub fn name(self) -> &'static str {
+                match self { $(Type::$kind => $name),* }
+            }
+
+            /// What follows `TYPE_` in its constant's name.
+            pub fn constant(self) -> &'static str {
+                match self { $(Type::$kind => $constant),* }
+            }
+        }
+    };
+}
+
+types! {
+    Nil "Nil" "NIL", Bool "bool" "BOOL", Int "int" "INT", Float "float" "FLOAT", String "String" "STRING",
+    Vector2 "Vector2" "VECTOR2", Vector2i "Vector2i" "VECTOR2I", Rect2 "Rect2" "RECT2", Rect2i "Rect2i" "RECT2I",
+    Vector3 "Vector3" "VECTOR3", Vector3i "Vector3i" "VECTOR3I", Transform2D "Transform2D" "TRANSFORM2D",
+    Vector4 "Vector4" "VECTOR4", Vector4i "Vector4i" "VECTOR4I", Plane "Plane" "PLANE",
+    Quaternion "Quaternion" "QUATERNION", Aabb "AABB" "AABB", Basis "Basis" "BASIS",
+    Transform3D "Transform3D" "TRANSFORM3D", Projection "Projection" "PROJECTION", Color "Color" "COLOR",
+    StringName "StringName" "STRING_NAME", NodePath "NodePath" "NODE_PATH", Rid "RID" "RID", Object "Object" "OBJECT",
+    Callable "Callable" "CALLABLE", Signal "Signal" "SIGNAL", Dictionary "Dictionary" "DICTIONARY", Array "Array" "ARRAY",
+    PackedByteArray "PackedByteArray" "PACKED_BYTE_ARRAY", PackedInt32Array "PackedInt32Array" "PACKED_INT32_ARRAY",
+    PackedInt64Array "PackedInt64Array" "PACKED_INT64_ARRAY", PackedFloat32Array "PackedFloat32Array" "PACKED_FLOAT32_ARRAY",
+    PackedFloat64Array "PackedFloat64Array" "PACKED_FLOAT64_ARRAY", PackedStringArray "PackedStringArray" "PACKED_STRING_ARRAY",
+    PackedVector2Array "PackedVector2Array" "PACKED_VECTOR2_ARRAY", PackedVector3Array "PackedVector3Array" "PACKED_VECTOR3_ARRAY",
+    PackedColorArray "PackedColorArray" "PACKED_COLOR_ARRAY", PackedVector4Array "PackedVector4Array" "PACKED_VECTOR4_ARRAY",
+}
+
+impl Type {
+    /// The built-in type that a script can name so.
+    pub fn named(name: &str) -> Option<Type> {
+        Type::ALL.iter().copied().find(|kind| kind.name() == name && !matches!(kind, Type::Nil | Type::Object))
+    }
+
+    pub fn is_array(self) -> bool {
+        self >= Type::Array
+    }
+
+    pub fn is_vector(self) -> bool {
+        matches!(self, Type::Vector2 | Type::Vector2i | Type::Vector3 | Type::Vector3i | Type::Vector4 | Type::Vector4i)
+    }
+
+    pub fn is_transform(self) -> bool {
+        matches!(self, Type::Transform2D | Type::Transform3D | Type::Basis | Type::Quaternion | Type::Projection)
+    }
+
+    /// What a packed array holds.
+    pub fn element(self) -> Option<Type> {
+        Some(match self {
+            Type::PackedByteArray | Type::PackedInt32Array | Type::PackedInt64Array => Type::Int,
+            Type::PackedFloat32Array | Type::PackedFloat64Array => Type::Float,
+            Type::PackedStringArray => Type::String,
+            Type::PackedVector2Array => Type::Vector2,
+            Type::PackedVector3Array => Type::Vector3,
+            Type::PackedVector4Array => Type::Vector4,
+            Type::PackedColorArray => Type::Color,
+            _ => return None,
+        })
+    }
+
+    /// For a type made of ints, the same made of floats.
+    pub fn with_floats(self) -> Type {
+        match self {
+            Type::Vector2i => Type::Vector2,
+            Type::Vector3i => Type::Vector3,
+            Type::Vector4i => Type::Vector4,
+            Type::Rect2i => Type::Rect2,
+            other => other,
+        }
+    }
+
+    /// Whether Godot turns a value of this type into a `wanted` without being asked.
+    pub fn converts_to(self, wanted: Type) -> bool {
+        use Type::*;
+        match (self, wanted) {
+            (Bool | Int | Float, Bool | Int | Float) | (Nil, Object) | (String | Int, Color) => true,
+            (String, StringName | NodePath) | (StringName | NodePath, String) => true,
+            (Array, other) | (other, Array) => other.is_array(),
+            _ => self.with_floats() == wanted.with_floats(),
+        }
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct ClassId(pub u32);
+
+impl ClassId {
+    /// The file's own class.
+    pub const SCRIPT: ClassId = ClassId(0);
+}
+
+/// The engine's classes that a script may name.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Native {
+    Object,
+    RefCounted,
+    Resource,
+    Node,
+    WeakRef,
+    Script,
+    GdScript,
+    Json,
+}
+
+impl Native {
+    const TABLE: [(Native, &str, Option<Native>); 8] = [
+        (Native::Object, "Object", None),
+        (Native::RefCounted, "RefCounted", Some(Native::Object)),
+        (Native::Resource, "Resource", Some(Native::RefCounted)),
+        (Native::Node, "Node", Some(Native::Object)),
+        (Native::WeakRef, "WeakRef", Some(Native::RefCounted)),
+        (Native::Script, "Script", Some(Native::Resource)),
+        (Native::GdScript, "GDScript", Some(Native::Script)),
+        (Native::Json, "JSON", Some(Native::Resource)),
+    ];
+
+    pub fn named(name: &str) -> Option<Native> {
+        Self::TABLE.iter().find(|row| row.1 == name).map(|row| row.0)
+    }
+
+    pub fn name(self) -> &'static str {
+        Self::TABLE[self as usize].1
+    }
+
+    /// The class, then its ancestors.
+    pub fn lineage(self) -> impl Iterator<Item = Native> {
+        std::iter::successors(Some(self), |&class| Self::TABLE[class as usize].2)
+    }
+
+    pub fn is_a(self, ancestor: Native) -> bool {
+        self.lineage().any(|class| class == ancestor)
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Class {
+    Native(Native),
+    Script(ClassId),
+}
+
+impl Default for Class {
+    fn default() -> Self {
+        Class::Native(Native::Object)
+    }
+}
+
+/// A type without element types. `void` is `Builtin(Nil)`.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum Base {
+    #[default]
+    Any,
+    /// Declared with `:=` from a value whose type only the run knows. It keeps the type of what it holds.
+    Inferred,
+    Builtin(Type),
+    Class(Class),
+}
+
+impl Base {
+    pub fn kind(self) -> Option<Type> {
+        match self {
+            Base::Any | Base::Inferred => None,
+            Base::Builtin(kind) => Some(kind),
+            Base::Class(_) => Some(Type::Object),
+        }
+    }
+}
+
+/// A declared type.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct Ty {
+    pub base: Base,
+    pub key: Base,
+    pub item: Base,
+}
+
+impl Ty {
+    pub const ANY: Ty = Ty::of(Base::Any);
+    pub const VOID: Ty = Ty::of(Base::Builtin(Type::Nil));
+
+    pub const fn of(base: Base) -> Ty {
+        Ty { base, key: Base::Any, item: Base::Any }
+    }
+
+    pub fn has_element_types(self) -> bool {
+        self.key != Base::Any || self.item != Base::Any
+    }
+}
+
+impl From<Type> for Ty {
+    fn from(kind: Type) -> Ty {
+        Ty::of(Base::Builtin(kind))
+    }
+}
+
+impl From<Class> for Ty {
+    fn from(class: Class) -> Ty {
+        Ty::of(Base::Class(class))
+    }
+}
