@@ -7,7 +7,7 @@ use std::sync::atomic::AtomicBool;
 use super::collision::{Leader, leaders};
 use super::frame::Frame;
 use super::world::{Running, World};
-use super::{Builtins, Vm, builtins};
+use super::{Builtins, Vm, builtins, stubs};
 use crate::base::{Diagnostic, Footprint, Limits, Name, did_you_mean};
 use crate::gml::library::Library;
 use crate::gml::{self, Compiled, Heap, Program, ScriptSource, Setup};
@@ -65,8 +65,11 @@ impl Game {
     /// A scene must compile whole. In a project, code that does not fails only when it is reached.
     pub fn new(project: Arc<Project>, settings: &Settings) -> Result<Game, Diagnostic> {
         let first_room = first_room(&project, settings.room.as_deref())?;
-        let (rules, builtins) = (rules_for(&project, settings), builtins::all(&project));
-        let compiled = compile(&project, &builtins, &rules, &settings.limits);
+        let (rules, mut builtins) = (rules_for(&project, settings), builtins::all(&project));
+        let mut compiled = compile(&project, &builtins, &rules, &settings.limits);
+        if stubs::declare_open_families(&mut builtins, compiled.missing.iter().map(|(name, _)| *name)) {
+            compiled = compile(&project, &builtins, &rules, &settings.limits);
+        }
         if let Some(error) = compiled.errors.first().filter(|_| project.dialect == Dialect::Scene) {
             return Err(error.clone());
         }
@@ -196,7 +199,8 @@ impl Machine for Game {
         let Turn { input, tracer, log, reorder, paint, cancel } = turn;
         let (is_first, objects) = (self.frames_run == 0, self.world.objects.clone());
         self.frames_run = self.frames_run.saturating_add(1);
-        self.world.running = Running { paint, ..Running::default() };
+        self.world.running = Running::default();
+        self.world.canvas.begin_frame(paint);
         let (result, steps) = self.with_vm(None, log, tracer, cancel, |vm, blueprint| {
             let frame = Frame::new(vm, &objects, &blueprint.leaders, reorder);
             (
@@ -204,6 +208,7 @@ impl Machine for Game {
                 vm.steps(),
             )
         });
+        self.world.finish_picture();
         let work = steps + self.world.instances.master().len() as u64 + 1;
         let fault = match result {
             Ok(ending) => return Outcome { ending, errors: Vec::new(), work },
@@ -225,6 +230,8 @@ impl Machine for Game {
             + self.heap.bytes_beyond(older.map(|older| &older.heap))
             + self.library.bytes_beyond(older.map(|older| &older.library))
             + self.world.instances.bytes()
+            + self.world.scenery.bytes_beyond(older.map(|older| &older.world.scenery))
+            + self.world.canvas.bytes_beyond(older.map(|older| &older.world.canvas))
             + self.world.navigation.bytes_beyond(older.map(|older| &older.world.navigation))
     }
 

@@ -100,6 +100,8 @@ impl Host for World {
             }
         }
         marker.count(self.navigation.bytes());
+        self.scenery.mark(marker);
+        self.canvas.mark(marker);
     }
 
     fn microseconds(&self) -> u64 {

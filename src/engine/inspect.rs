@@ -19,6 +19,7 @@ impl Game {
             room: Some(RoomView { name: room.name, width: room.width, height: room.height, frames_per_second }),
             instances: slots.into_iter().map(|slot| self.instance_view(slot)).collect(),
             stack: self.stack.clone(),
+            picture: world.canvas.output.picture(),
             ..View::default()
         }
     }
@@ -179,6 +180,8 @@ impl Game {
         let timers: Vec<_> =
             timers.iter().map(|(id, source)| (id, source.state, source.elapsed, source.remaining)).collect();
         format!("{:?}", (room, timers, &world.controls, world.clock.microseconds, &world.scores)).hash(&mut hasher);
+        world.scenery.digest(&mut hasher);
+        world.canvas.digest(&mut hasher);
         hasher.finish()
     }
 }

@@ -14,8 +14,11 @@ mod instances;
 mod lifecycle;
 mod navigation;
 mod objects;
+mod picture;
 mod records;
 mod rooms;
+mod scenery;
+mod stubs;
 #[cfg(test)]
 mod tests;
 mod time_sources;

@@ -10,7 +10,9 @@ use super::editable::Editable;
 use super::instances::Instances;
 use super::navigation::Navigation;
 use super::objects::{Handler, Objects};
+use super::picture::Canvas;
 use super::rooms::Rooms;
+use super::scenery::Scenery;
 use super::time_sources::TimeSources;
 use crate::base::{Name, SourceId};
 use crate::gml::{FunctionId, InstanceSlot, Value};
@@ -31,6 +33,8 @@ pub struct World {
     pub instances: Instances,
     pub space: Space,
     pub rooms: Rooms,
+    pub scenery: Scenery,
+    pub canvas: Canvas,
     pub sprites: Editable<Sprite>,
     /// What new instances start with.
     pub object_settings: Editable<Object>,
@@ -79,8 +83,6 @@ pub struct Scores {
 /// What holds only while a frame runs.
 #[derive(Clone, Debug, Default)]
 pub struct Running {
-    /// Whether to fill the display list.
-    pub paint: bool,
     pub handler: Option<Handler>,
     /// Phases and passes that have begun, and go into the trace once something happens in them.
     pub headings: Vec<Kind>,
@@ -108,6 +110,8 @@ impl World {
             rules,
             space: Space::default(),
             rooms: Rooms::new(project, first_room),
+            scenery: Scenery::new(project),
+            canvas: Canvas::new(project),
             sprites: Editable::new(project, |project| &project.sprites),
             object_settings: Editable::new(project, |project| &project.objects),
             timelines: Arc::new(timelines.collect()),

@@ -1,6 +1,8 @@
 //! A machine's state as plain data, for the window and the explanations.
 
-use super::{Datum, Event, InstanceId, LoopView, ObjectId, Rect, Slot};
+use std::sync::Arc;
+
+use super::{Datum, Event, InstanceId, LoopView, ObjectId, Picture, Rect, Slot};
 use crate::base::{Name, Position, Source, SourceId};
 use crate::profile::Runtime;
 
@@ -57,6 +59,8 @@ pub struct View {
     pub stack: Vec<StackFrame>,
     /// The GDScript `for` loops under way, outermost first.
     pub loops: Vec<LoopView>,
+    /// What the frame drew, if it was painted.
+    pub picture: Option<Arc<Picture>>,
 }
 
 #[derive(Clone, Debug, PartialEq)]

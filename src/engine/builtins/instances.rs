@@ -5,6 +5,7 @@ use crate::engine::collision::{Among, touch};
 use crate::engine::fields::Field;
 use crate::engine::instances::Instance;
 use crate::engine::lifecycle::{self, Placement};
+use crate::engine::scenery::find_layer;
 use crate::engine::{Builtins, Vm, events, records};
 use crate::gml::{Fault, InstanceSlot, Result, Scope, Value};
 use crate::trace::{Change, Event, ObjectId, Rect};
@@ -15,8 +16,9 @@ pub fn declare(builtins: &mut Builtins) {
     builtins.function("instance_create_depth", 4..=5, |vm, arguments| {
         create(vm, arguments, 3, Placement::Depth(vm.real(arguments[2])?))
     });
-    builtins
-        .function("instance_create_layer", 4..=5, |vm, arguments| create(vm, arguments, 3, layer(vm, arguments[2])?));
+    builtins.function("instance_create_layer", 4..=5, |vm, arguments| {
+        layer(vm, arguments[2]).and_then(|layer| create(vm, arguments, 3, layer))
+    });
     builtins.function("instance_copy", 1..=1, copy);
     builtins.function("instance_change", 2..=2, |vm, arguments| {
         nothing(change(vm, vm.this_instance()?, object(vm, arguments[0])?, vm.truth(arguments[1])?))
@@ -61,15 +63,13 @@ pub fn declare(builtins: &mut Builtins) {
     builtins.function("instance_deactivate_layer", 1..=1, |vm, arguments| set_layer_active(vm, arguments[0], false));
 }
 
-/// A layer of the running room, by name or id.
-fn layer(vm: &Vm, layer: Value) -> Result<Placement> {
-    let layers = vm.host.rooms.definition().map_or(&[][..], |room| &room.layers);
-    let id = match vm.text(layer) {
-        Ok(name) => layers.iter().position(|layer| layer.name.eq_ignore_ascii_case(name.as_str())).map(|id| id as u32),
-        Err(_) => index(vm, layer),
-    };
-    let found = id.and_then(|id| Some(Placement::Layer { id, depth: layers.get(id as usize)?.depth }));
-    found.ok_or_else(|| vm.expected("a layer of this room", layer))
+/// A layer of the running room, by name or id. The `layer` of an instance that is on none stands for its depth.
+fn layer(vm: &mut Vm, layer: Value) -> Result<Placement> {
+    let found = find_layer(vm, layer)?.map(|layer| Placement::Layer { id: layer.id, depth: layer.depth });
+    let own = vm.this_instance().ok().map(|slot| &vm.host.instances[slot]);
+    let own_depth =
+        own.filter(|own| own.layer.is_none() && layer == (-1).into()).map(|own| Placement::Depth(own.depth));
+    found.or(own_depth).ok_or_else(|| vm.expected("a layer of this room", layer))
 }
 
 fn create(vm: &mut Vm, arguments: &[Value], object_at: usize, placement: Placement) -> Result<Value> {

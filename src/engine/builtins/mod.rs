@@ -30,15 +30,17 @@ mod timers;
 mod variables;
 
 use super::collision::Among;
-use super::{Builtins, Vm};
+use super::{Builtins, Vm, picture, scenery, stubs};
 pub use crate::gml::library::{flag, optional, reals};
 use crate::gml::{self, InstanceSlot, Result, Value};
+use crate::profile::Dialect;
 use crate::project::Project;
 use crate::trace::ObjectId;
 
 /// Those of the language and of the engine.
-pub fn standard() -> Builtins {
+pub fn standard(dialect: Dialect) -> Builtins {
     let mut builtins = Builtins::default();
+    stubs::declare(&mut builtins);
     gml::library::declare(&mut builtins);
     variables::declare(&mut builtins);
     instances::declare(&mut builtins);
@@ -52,12 +54,15 @@ pub fn standard() -> Builtins {
     assets::declare(&mut builtins);
     game::declare(&mut builtins);
     input::declare(&mut builtins);
+    scenery::declare(&mut builtins, dialect);
+    picture::declare(&mut builtins, dialect);
     builtins
 }
 
 /// With a stub for each function of the project's native extensions.
 pub fn all(project: &Project) -> Builtins {
-    let mut builtins = standard();
+    let mut builtins = standard(project.dialect);
+    builtins.topic("Extensions");
     for function in &project.native_functions {
         match function.returns_string {
             _ if builtins.catalog.function(function.name).is_some() => {}

@@ -5,6 +5,7 @@ use crate::engine::fields::Field;
 use crate::engine::instances::ALARMS;
 use crate::engine::navigation::PathEnd;
 use crate::engine::records::{self, Effect};
+use crate::engine::scenery::find_layer;
 use crate::engine::{Builtins, Vm};
 use crate::gml::{At, Fault, Result, Scope, Setter, Value};
 use crate::project::SpriteId;
@@ -37,6 +38,7 @@ fn linked(field: Field) -> &'static [&'static str] {
         Field::Speed | Field::Direction => &["hspeed", "vspeed"],
         Field::SpriteIndex => &["image_index"],
         Field::Depth => &["layer"],
+        Field::Layer => &["depth"],
         _ => &[],
     }
 }
@@ -78,6 +80,11 @@ fn setter(field: Field) -> Option<Setter<crate::engine::world::World>> {
         Field::Direction => {
             set!(|world, slot, to: real| world.instances[slot].velocity.set_direction(to, &world.rules))
         }
+        Field::Layer => Some(|vm, at, value| {
+            let found = find_layer(vm, value)?.map(|layer| (layer.id, layer.depth));
+            found.into_iter().for_each(|(id, depth)| vm.host.put_on_layer(at.slot, Some(id), depth));
+            Ok(())
+        }),
         Field::Depth => set!(|world, slot, depth: real| world.set_depth(slot, depth)),
         Field::ImageBlend => {
             set!(|world, slot, blend: real| world.instances[slot].image_blend = blend as i64 as u32 & 0xff_ff_ff)

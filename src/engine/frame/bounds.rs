@@ -1,4 +1,4 @@
-//! The events for leaving the room and touching its edge.
+//! The events for leaving the room or a view, and touching its edge.
 
 use super::Frame;
 use crate::engine::objects::Handler;
@@ -43,6 +43,10 @@ impl Frame<'_, '_> {
                 outside && !was_outside
             }
             Event::IntersectBoundary => sticks_out(bbox, room),
+            Event::OutsideView(view) => world.scenery.view_area(view.into()).is_some_and(|area| is_outside(bbox, area)),
+            Event::ViewBoundary(view) => {
+                world.scenery.view_area(view.into()).is_some_and(|area| sticks_out(bbox, area))
+            }
             _ => false,
         };
         if fires { self.take_turn(slot, handler) } else { Ok(()) }

@@ -1,39 +1,128 @@
-//! The Draw events, deepest instance first.
+//! The Draw phase: the scenery moves, then the Draw events run for each view, deepest instance first.
 
 use super::Frame;
+use crate::base::SourceId;
+use crate::engine::objects::Handler;
+use crate::engine::picture::{Backlog, Chore};
 use crate::engine::records;
-use crate::gml::{InstanceSlot, Result};
+use crate::engine::scenery::Sight;
+use crate::gml::{Heap, InstanceSlot, Result, Value, format_real};
 use crate::profile::{Order, Rule};
-use crate::trace::{Event, SkipReason};
-
-const DRAW_EVENTS: [Event; 8] = [
-    Event::PreDraw,
-    Event::DrawBegin,
-    Event::Draw,
-    Event::DrawEnd,
-    Event::PostDraw,
-    Event::DrawGuiBegin,
-    Event::DrawGui,
-    Event::DrawGuiEnd,
-];
+use crate::trace::{Event, ObjectId, SkipReason};
 
 impl Frame<'_, '_> {
     pub(super) fn draw(&mut self) -> Result<()> {
-        DRAW_EVENTS.into_iter().try_for_each(|event| self.draw_pass(event))
+        self.vm.host.move_layers();
+        self.move_cameras()?;
+        if !self.vm.host.canvas.runs_draw_events {
+            return Ok(());
+        }
+        self.draw_pass(Event::PreDraw)?;
+        self.vm.host.sights().iter().try_for_each(|sight| self.draw_sight(sight))?;
+        self.vm.host.begin_overlay(self.vm.host.scenery.screen.game_area());
+        self.draw_pass(Event::PostDraw)?;
+        for event in [Event::DrawGuiBegin, Event::DrawGui, Event::DrawGuiEnd] {
+            self.vm.host.begin_overlay(self.vm.host.scenery.screen.gui_area());
+            self.draw_pass(event)?;
+        }
+        self.vm.host.end_drawing();
+        Ok(())
+    }
+
+    /// A camera's update script takes the place of following.
+    fn move_cameras(&mut self) -> Result<()> {
+        let cameras: Vec<_> = self.vm.host.scenery.room.views.shown().map(|(view, port)| (view, port.camera)).collect();
+        for (view, id) in cameras {
+            let Some(update) = self.vm.host.scenery.camera(id).map(|camera| camera.scripts.update) else { continue };
+            if self.is_script(update) {
+                self.run_script("camera update script", update)?;
+            } else if let Some((x, y)) = self.vm.host.follow_target(id) {
+                records::note(self.vm, None, |_| {
+                    format!("view {view} follows its target to {}, {}", format_real(x), format_real(y))
+                })?;
+            }
+        }
+        Ok(())
+    }
+
+    fn draw_sight(&mut self, sight: &Sight) -> Result<()> {
+        let scripts = |frame: &Self| frame.vm.host.scenery.camera(sight.camera).copied().unwrap_or_default().scripts;
+        self.vm.host.begin_sight(sight);
+        self.run_script("camera begin script", scripts(self).begin)?;
+        self.draw_pass(Event::DrawBegin)?;
+        self.main_draw_pass()?;
+        self.draw_pass(Event::DrawEnd)?;
+        self.run_script("camera end script", scripts(self).end)?;
+        self.vm.host.end_sight(sight);
+        Ok(())
+    }
+
+    /// Layers, and the instances that have no Draw event, take their turns between those that do.
+    fn main_draw_pass(&mut self) -> Result<()> {
+        let (world, listeners) = (&*self.vm.host, self.objects.listeners(Event::Draw));
+        let mut scripts = world.scenery.room.layers.iter().flat_map(|layer| layer.scripts);
+        let mut backlog = match world.canvas.may_keep() || scripts.any(|script| self.is_script(script)) {
+            true => Backlog::new(world, |instance| listeners.and_then(|it| it.handler(instance.object())).is_none()),
+            false => Backlog::default(),
+        };
+        self.draw_pass_around(Event::Draw, &mut backlog)?;
+        self.catch_up(&mut backlog, None)
     }
 
     fn draw_pass(&mut self, event: Event) -> Result<()> {
+        self.draw_pass_around(event, &mut Backlog::default())
+    }
+
+    fn draw_pass_around(&mut self, event: Event, backlog: &mut Backlog) -> Result<()> {
         let Some(listeners) = self.objects.listeners(event) else { return Ok(()) };
         let mut members = self.lined_up(Order::ByObject, Some(listeners));
         self.sort_for_drawing(&mut members);
         self.sweep(Some(event), Rule::DrawTies, members, |frame, slot| {
+            frame.catch_up(backlog, Some(slot))?;
             let instance = &frame.vm.host.instances[slot];
             match listeners.handler(instance.object()) {
-                Some(handler) if instance.visible || !instance.is_active() => frame.take_turn(slot, handler),
+                Some(handler) if frame.vm.host.is_shown(instance) || !instance.is_active() => {
+                    frame.take_turn(slot, handler)
+                }
                 Some(_) => records::skipped(frame.vm, slot, event, SkipReason::Invisible, None),
                 None => Ok(()),
             }
         })
+    }
+
+    fn catch_up(&mut self, backlog: &mut Backlog, until: Option<InstanceSlot>) -> Result<()> {
+        while let Some(chore) = backlog.next_before(until.map(|slot| &self.vm.host.instances[slot])) {
+            match chore {
+                Chore::BeginLayer(layer) => self.run_layer_script("layer begin script", layer, 0)?,
+                Chore::EndLayer(layer) => self.run_layer_script("layer end script", layer, 1)?,
+                Chore::Sprite(_) => {}
+            }
+            self.vm.host.paint_chore(chore);
+        }
+        Ok(())
+    }
+
+    /// Such a script asks `event_type` and `event_number` whether it is in the Draw event.
+    fn run_layer_script(&mut self, name: &str, layer: u32, which: usize) -> Result<()> {
+        let Some(script) = self.vm.host.scenery.room.layers.get(layer).map(|layer| layer.scripts[which]) else {
+            return Ok(());
+        };
+        self.vm.host.running.handler = Some(Handler { owner: ObjectId(0), event: Event::Draw, source: SourceId(0) });
+        self.run_script(name, script)?;
+        self.vm.host.running.handler = None;
+        Ok(())
+    }
+
+    fn is_script(&self, value: Value) -> bool {
+        value.as_real().is_none_or(|number| number >= 0.0) && self.vm.is_callable(value)
+    }
+
+    fn run_script(&mut self, name: &str, script: Value) -> Result<()> {
+        if self.is_script(script) && !self.is_leaving() {
+            self.call_back(name, script, Heap::GLOBAL, &[])
+        } else {
+            Ok(())
+        }
     }
 
     fn sort_for_drawing(&self, members: &mut [InstanceSlot]) {

@@ -79,6 +79,7 @@ impl Frame<'_, '_> {
                 .rooms
                 .stored
                 .insert(world.rooms.current.id, Arc::new(StoredRoom { room: world.rooms.current.clone(), instances }));
+            world.scenery.store(world.rooms.current.id);
             world.instances.leave(&staying);
         } else {
             lifecycle::remove(self.vm, &staying);
@@ -131,6 +132,8 @@ impl Frame<'_, '_> {
                 stored.as_ref().map_or_else(|| LiveRoom::new(id, &room), |stored| stored.room.clone());
             world.clock.frames_per_second = room.speed.unwrap_or(world.clock.frames_per_second);
             let arrivals = world.instances.master().to_vec();
+            world.enter_scenery(id, &room, stored.is_some(), &arrivals);
+            world.canvas.output.wipe();
             if !starts_game {
                 records::note(frame.vm, None, |_| {
                     format!("{} {}", room.name, if stored.is_some() { "resumes" } else { "starts" })
@@ -198,11 +201,12 @@ impl Frame<'_, '_> {
             angle: transform.angle,
             ..Pose::at(transform.x, transform.y)
         };
+        let layer = placed.layer.and_then(|index| self.vm.host.placed_layer(room, index));
         lifecycle::add(self.vm, placed.id, placed.object, pose, Change::Placed, |instance| {
             (instance.image_index, instance.image_speed) = (placed.image_index, placed.image_speed);
             (instance.image_blend, instance.image_alpha, instance.waiting) = (transform.blend, transform.alpha, true);
-            if let Some((index, layer)) = placed.layer.and_then(|index| Some((index, room.layers.get(index)?))) {
-                (instance.layer, instance.depth) = (Some(index as u32), layer.depth);
+            if let Some((id, depth)) = layer {
+                (instance.layer, instance.depth) = (Some(id), depth);
             }
         })
     }

@@ -78,7 +78,7 @@ impl Frame<'_, '_> {
         Ok(())
     }
 
-    fn call_back(&mut self, name: &str, function: Value, this: StructId, arguments: &[Value]) -> Result<()> {
+    pub(super) fn call_back(&mut self, name: &str, function: Value, this: StructId, arguments: &[Value]) -> Result<()> {
         let heading =
             self.vm.is_traced().then(|| records::begin_heading(self.vm, Kind::Code { name: Name::from(name) }));
         records::open_headings(self.vm)?;

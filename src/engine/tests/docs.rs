@@ -43,7 +43,7 @@ fn the_table_of_rules_is_up_to_date() {
 #[test]
 fn the_list_of_built_ins_is_up_to_date() {
     const KINDS: [&str; 4] = ["Functions", "Variables", "Read-only variables", "Stubbed"];
-    let catalog = builtins::standard().catalog;
+    let catalog = builtins::standard(crate::profile::Dialect::Scene).catalog;
     let functions = catalog
         .functions
         .iter()

@@ -23,7 +23,7 @@ mod variables;
 use std::hash::{DefaultHasher, Hash, Hasher};
 use std::sync::Arc;
 
-pub use arguments::{flag, optional, reals};
+pub use arguments::{flag, optional, reals, reserve_bytes};
 pub use maths::{Generator, direction_of};
 pub use structures::add_to_list;
 
@@ -71,6 +71,11 @@ impl Library {
         self.collector.mark(marker);
         self.reflection.mark(marker);
         marker.count(self.bytes_beyond(None));
+    }
+
+    /// What `matrix_set(matrix_world, ...)` last set, row by row.
+    pub fn world_matrix(&self) -> [[f64; 4]; 4] {
+        self.matrices.world()
     }
 
     /// A hash of the state that `mark` does not show.

@@ -8,10 +8,6 @@ use crate::project::loading::{Entry, Reader, split_colour};
 use crate::project::*;
 use crate::trace::InstanceId;
 
-/// Backgrounds and foregrounds have no depth in 1.4; these put them beyond any that a game uses.
-const BACKGROUND_DEPTH: f64 = 2_147_483_500.0;
-const FOREGROUND_DEPTH: f64 = -2_147_483_500.0;
-
 pub fn room(reader: &mut Reader, entry: &Entry) -> Result<Room, Diagnostic> {
     xml::read(reader, entry, |reader, root| {
         let backgrounds = root.child("backgrounds").children("background").zip(0..8);
@@ -91,7 +87,7 @@ fn background(reader: &mut Reader, entry: &Entry, element: Element, slot: u32) -
         foreground: element.has("foreground"),
         image_speed: 0.0,
     };
-    let depth = if backdrop.foreground { FOREGROUND_DEPTH } else { BACKGROUND_DEPTH } - f64::from(slot);
+    let depth = background_depth(slot, backdrop.foreground);
     let [x, y, hspeed, vspeed] = ["x", "y", "hspeed", "vspeed"].map(|name| element.value(name));
     let layer = Layer::new(format!("background_{slot}").into(), depth, LayerContent::Background(backdrop));
     Layer { visible: element.has("visible"), x, y, hspeed, vspeed, ..layer }

@@ -129,7 +129,7 @@ macro_rules! resources_without_code {
     )*};
 }
 
-resources_without_code!(Sprite, Font, Sound, project::Path);
+resources_without_code!(Sprite, Font, Sound, project::AnimationCurve, project::Path);
 
 impl Resource for TileSet {
     fn blank(name: Name) -> Self {

@@ -27,13 +27,8 @@ pub enum AssetKind {
 
 impl AssetKind {
     /// The kinds in `Project::named_assets`.
-    pub const NAME_ONLY: [AssetKind; 5] = [
-        AssetKind::Shader,
-        AssetKind::Sequence,
-        AssetKind::AnimationCurve,
-        AssetKind::ParticleSystem,
-        AssetKind::AudioGroup,
-    ];
+    pub const NAME_ONLY: [AssetKind; 4] =
+        [AssetKind::Shader, AssetKind::Sequence, AssetKind::ParticleSystem, AssetKind::AudioGroup];
 }
 
 /// Tiles are numbered along the rows of the sprite's first frame. Tile 0 is always empty.
@@ -123,6 +118,28 @@ pub struct Glyph {
 }
 
 #[derive(Clone, Debug, Default, PartialEq)]
+pub struct AnimationCurve {
+    pub name: Name,
+    pub channels: Vec<CurveChannel>,
+}
+
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct CurveChannel {
+    pub name: String,
+    /// An `animcurvetype_` constant.
+    pub kind: u32,
+    pub points: Vec<CurvePoint>,
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub struct CurvePoint {
+    pub x: f64,
+    pub y: f64,
+    /// Relative to the point: x and y of the Bézier handle before it, then of the one after it.
+    pub handles: [f64; 4],
+}
+
+#[derive(Clone, Debug, Default, PartialEq)]
 pub struct Sound {
     pub name: Name,
     /// In seconds; 0 where the project does not say.
@@ -146,6 +163,11 @@ impl IncludedFile {
     /// Projects often list files that were never committed.
     pub fn exists(&self, project: &Project) -> bool {
         project.folder.as_ref().is_some_and(|folder| folder.locate(&self.path).is_ok())
+    }
+
+    /// Relative to the project.
+    pub fn path(&self) -> &std::path::Path {
+        &self.path
     }
 
     pub fn bytes(&self, project: &Project) -> Result<Arc<[u8]>, Diagnostic> {

@@ -47,6 +47,7 @@ pub struct Project {
     pub timelines: Vec<Timeline>,
     pub fonts: Vec<Font>,
     pub sounds: Vec<Sound>,
+    pub curves: Vec<AnimationCurve>,
     /// Assets of which only the name is kept.
     pub named_assets: Vec<(AssetKind, Name)>,
     pub included_files: Vec<IncludedFile>,
@@ -160,6 +161,7 @@ impl Project {
             timelines: Vec::new(),
             fonts: Vec::new(),
             sounds: Vec::new(),
+            curves: Vec::new(),
             named_assets: Vec::new(),
             included_files: Vec::new(),
             warnings: Vec::new(),
@@ -235,6 +237,7 @@ impl Project {
         add(AssetKind::Timeline, &mut self.timelines.iter().map(|timeline| timeline.name));
         add(AssetKind::Font, &mut self.fonts.iter().map(|font| font.name));
         add(AssetKind::Sound, &mut self.sounds.iter().map(|sound| sound.name));
+        add(AssetKind::AnimationCurve, &mut self.curves.iter().map(|curve| curve.name));
         for kind in AssetKind::NAME_ONLY {
             add(kind, &mut self.named_assets.iter().filter(|asset| asset.0 == kind).map(|asset| asset.1));
         }

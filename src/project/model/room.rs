@@ -122,6 +122,11 @@ impl Layer {
     }
 }
 
+/// Backgrounds and foregrounds have no depth in Studio 1.4; this puts them beyond any that a game uses.
+pub fn background_depth(slot: u32, foreground: bool) -> f64 {
+    2_147_483_500_f64.copysign(if foreground { -1.0 } else { 1.0 }) - f64::from(slot)
+}
+
 #[derive(Clone, Debug, PartialEq)]
 pub enum LayerContent {
     /// Its instances are in `Room::instances`. Path and effect layers are kept as empty ones of these.

@@ -27,6 +27,8 @@ pub struct Sprite {
     /// A pixel is in a precise mask if its alpha is above this.
     pub alpha_tolerance: u8,
     pub speed: AnimationSpeed,
+    /// The left, top, right and bottom borders, which keep their size when it is scaled.
+    pub nine_slice: Option<[u32; 4]>,
     /// May be empty.
     pub frames: Vec<Frame>,
     /// The mask of `MaskShape::Precise`: all the frames together.
@@ -37,12 +39,28 @@ pub struct Sprite {
 pub struct Frame {
     /// Relative to the project. The file may be missing.
     pub image: PathBuf,
+    /// Where it starts in an image that holds several side by side.
+    pub left: u32,
     mask: OnceLock<Option<BitMask>>,
 }
 
 impl Frame {
     pub fn new(image: PathBuf) -> Self {
-        Self { image, mask: OnceLock::new() }
+        Self::in_strip(image, 0)
+    }
+
+    pub fn in_strip(image: PathBuf, left: u32) -> Self {
+        Self { image, left, mask: OnceLock::new() }
+    }
+
+    /// One that has no image.
+    pub fn blank() -> Self {
+        Self::new(PathBuf::new())
+    }
+
+    /// What a display list calls its image.
+    pub fn image_name(&self) -> Name {
+        Name::from(&self.image.to_string_lossy())
     }
 }
 
@@ -53,6 +71,17 @@ pub struct PixelBox {
     pub top: i32,
     pub right: i32,
     pub bottom: i32,
+}
+
+impl PixelBox {
+    pub fn whole(width: u32, height: u32) -> Self {
+        Self { left: 0, top: 0, right: (width as i32).saturating_sub(1), bottom: (height as i32).saturating_sub(1) }
+    }
+
+    pub fn joined(self, other: Self) -> Self {
+        let (left, top) = (self.left.min(other.left), self.top.min(other.top));
+        Self { left, top, right: self.right.max(other.right), bottom: self.bottom.max(other.bottom) }
+    }
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -69,7 +98,7 @@ pub enum MaskShape {
 
 impl MaskShape {
     /// From a project file's collision kind. Before 2.3, "per frame" was a flag beside it.
-    pub(in crate::project) fn from_code(kind: u32, per_frame: bool) -> Self {
+    pub fn from_code(kind: u32, per_frame: bool) -> Self {
         match kind {
             0 if !per_frame => MaskShape::Precise,
             0 | 4 => MaskShape::PrecisePerFrame,
@@ -100,6 +129,25 @@ impl Sprite {
         Self { name: "box".into(), width: 64, height: 64, origin: (32.0, 32.0), bbox, ..Self::default() }
     }
 
+    /// One whose mask is all of it.
+    pub fn whole(width: u32, height: u32, origin: (f64, f64), frames: Vec<Frame>) -> Self {
+        Self { width, height, origin, frames, bbox: PixelBox::whole(width, height), ..Self::default() }
+    }
+
+    /// For when its frames or its tolerance have changed.
+    pub fn forget_masks(&mut self) {
+        self.merged_mask.take();
+        self.frames.iter_mut().for_each(|frame| drop(frame.mask.take()));
+    }
+
+    /// The least box around a frame's pixels that are above the tolerance, if it has any.
+    pub fn visible_box(&self, frame: &Frame, project: &Project) -> Option<PixelBox> {
+        let mask = self.read_mask(std::slice::from_ref(frame), project)?;
+        let points = (0..mask.height as i32).flat_map(|y| (0..mask.width as i32).map(move |x| (x, y)));
+        let solid = points.filter(|&(x, y)| mask.contains(x, y));
+        solid.map(|(x, y)| PixelBox { left: x, top: y, right: x, bottom: y }).reduce(PixelBox::joined)
+    }
+
     /// The pixels that collide in a frame, which wraps around. None if the shape is not precise or an
     /// image cannot be read: then the whole of `bbox` collides. It is not clipped to `bbox`.
     pub fn precise_mask(&self, frame: usize, project: &Project) -> Option<&BitMask> {
@@ -118,7 +166,8 @@ impl Sprite {
         let mut mask = None;
         for frame in frames {
             let pixels = project.pixels(&frame.image).ok()?;
-            mask.get_or_insert_with(|| BitMask::new(pixels.width, pixels.height)).add(&pixels, self.alpha_tolerance);
+            let empty = || BitMask::new(pixels.width.min(self.width), pixels.height);
+            mask.get_or_insert_with(empty).add(&pixels, frame.left, self.alpha_tolerance);
         }
         mask
     }
@@ -136,11 +185,11 @@ impl BitMask {
         Self { width, height, bits: vec![0; (width as usize * height as usize).div_ceil(64)] }
     }
 
-    fn add(&mut self, pixels: &Pixels, tolerance: u8) {
+    fn add(&mut self, pixels: &Pixels, left: u32, tolerance: u8) {
         for y in 0..self.height.min(pixels.height) as usize {
-            for x in 0..self.width.min(pixels.width) as usize {
+            for x in 0..self.width.min(pixels.width.saturating_sub(left)) as usize {
                 let bit = y * self.width as usize + x;
-                let alpha = pixels.rgba[(y * pixels.width as usize + x) * 4 + 3];
+                let alpha = pixels.rgba[(y * pixels.width as usize + left as usize + x) * 4 + 3];
                 self.bits[bit / 64] |= u64::from(alpha > tolerance) << (bit % 64);
             }
         }

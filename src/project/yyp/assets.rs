@@ -40,6 +40,18 @@ struct SpriteFile {
     speed: f64,
     #[serde(rename = "playbackSpeedType")]
     speed_type: f64,
+    #[serde(rename = "nineSlice")]
+    nine_slice: Option<NineSlice>,
+}
+
+#[derive(Default, Deserialize)]
+#[serde(default)]
+struct NineSlice {
+    enabled: bool,
+    left: f64,
+    top: f64,
+    right: f64,
+    bottom: f64,
 }
 
 #[derive(Default, Deserialize)]
@@ -81,6 +93,8 @@ pub fn sprite(reader: &mut Reader, entry: &Entry) -> Result<Sprite, Diagnostic> 
         shape: file.kind.map(|kind| MaskShape::from_code(kind as u32, file.sepmasks)).unwrap_or_default(),
         alpha_tolerance: file.tolerance as u8,
         speed: animation_speed(playback.playback_speed, playback.playback_speed_type),
+        nine_slice: (file.nine_slice.filter(|slice| slice.enabled))
+            .map(|slice| [slice.left, slice.top, slice.right, slice.bottom].map(|border| border as u32)),
         frames: file.frames.iter().map(frame).collect(),
         ..Sprite::default()
     })
@@ -222,6 +236,39 @@ pub fn font(reader: &mut Reader, entry: &Entry) -> Result<Font, Diagnostic> {
     let FontFile { font_name: Text(family), size, bold, italic, line_height, .. } = file;
     let (image, glyphs) = (Some(entry.file.with_extension("png")), entries.into_iter().filter_map(glyph).collect());
     Ok(Font { name: entry.name, family, size, bold, italic, line_height, image, glyphs }.tidied())
+}
+
+pub fn curve(reader: &mut Reader, entry: &Entry) -> Result<AnimationCurve, Diagnostic> {
+    #[derive(Default, Deserialize)]
+    #[serde(default)]
+    struct File {
+        function: f64,
+        channels: List<Channel>,
+    }
+    #[derive(Default, Deserialize)]
+    #[serde(default)]
+    struct Channel {
+        name: String,
+        points: List<Point>,
+    }
+    #[derive(Default, Deserialize)]
+    #[serde(default)]
+    struct Point {
+        x: f64,
+        y: f64,
+        th0: f64,
+        tv0: f64,
+        th1: f64,
+        tv1: f64,
+    }
+    let file: File = values::read(reader, entry)?;
+    let point = |&Point { x, y, th0, tv0, th1, tv1 }: &Point| CurvePoint { x, y, handles: [th0, tv0, th1, tv1] };
+    let channel = |Channel { name, points }: &Channel| CurveChannel {
+        name: name.clone(),
+        kind: file.function as u32,
+        points: points.iter().map(point).collect(),
+    };
+    Ok(AnimationCurve { name: entry.name, channels: file.channels.iter().map(channel).collect() })
 }
 
 pub fn sound(reader: &mut Reader, entry: &Entry) -> Result<Sound, Diagnostic> {

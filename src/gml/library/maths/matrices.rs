@@ -25,6 +25,10 @@ impl Default for Matrices {
 }
 
 impl Matrices {
+    pub fn world(&self) -> Matrix {
+        self.current[2]
+    }
+
     fn top(&mut self) -> &mut Matrix {
         self.stack.last_mut().unwrap_or(&mut self.bottom)
     }

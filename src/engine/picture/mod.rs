@@ -1,0 +1,150 @@
+//! Drawing: the pen, fonts and surfaces that scripts see, and the display list that they do not.
+//!
+//! The list is filled only in a frame that is painted. What goes to a surface is always kept, since a game may
+//! draw it once and show it for ever. No script can read either back, so painting changes no result.
+
+mod brush;
+mod builtins;
+mod fonts;
+mod images;
+mod output;
+mod room;
+mod shapes;
+mod text;
+
+use std::collections::BTreeMap;
+use std::sync::Arc;
+
+pub use builtins::declare;
+pub use output::Output;
+pub use room::{Backlog, Chore};
+
+use self::brush::Blend;
+use self::fonts::Fonts;
+use crate::base::Footprint;
+use crate::gml::Marker;
+use crate::project::{Project, WHITE};
+use crate::trace::{Affine, Item, Sheet, Vertex};
+
+/// The id of the surface that the room is drawn to. It is never in `Canvas::surfaces`.
+const APPLICATION_SURFACE: u32 = 0;
+
+#[derive(Clone, Debug)]
+pub struct Canvas {
+    pen: Pen,
+    gpu: Gpu,
+    saved_gpu: Vec<Gpu>,
+    /// The shader in use, or -1.
+    shader: i32,
+    fonts: Fonts,
+    surfaces: BTreeMap<u32, Surface>,
+    next_surface: u32,
+    /// The surfaces being drawn to, the innermost last.
+    targets: Vec<Target>,
+    primitive: Option<Primitive>,
+    /// Off while `draw_enable_drawevent` says so.
+    pub runs_draw_events: bool,
+    /// The sprite drawn at the mouse, or -1.
+    cursor_sprite: i32,
+    pub output: Output,
+}
+
+#[derive(Clone, Copy, Debug)]
+struct Pen {
+    colour: u32,
+    alpha: f64,
+    font: i32,
+    /// 0, 1 and 2 are the start, the middle and the end.
+    halign: i32,
+    valign: i32,
+    /// The sides of a circle.
+    circle_precision: u32,
+}
+
+/// The part of the GPU's state that decides whether something drawn can be shown.
+#[derive(Clone, Copy, Debug)]
+struct Gpu {
+    /// The source's and the destination's, as `bm_` constants.
+    factors: (i32, i32),
+    writes_colour: bool,
+}
+
+#[derive(Clone, Debug, Default)]
+struct Surface {
+    size: (f64, f64),
+    sheet: Arc<Sheet>,
+    /// The room was drawn to it, or the application surface was. Its sheet holds only what lies over that.
+    shows_room: bool,
+}
+
+#[derive(Clone, Copy, Debug)]
+struct Target {
+    surface: u32,
+    /// What `camera_apply` has set.
+    view: Affine,
+}
+
+/// What lies between `draw_primitive_begin` and `draw_primitive_end`.
+#[derive(Clone, Debug)]
+struct Primitive {
+    kind: i64,
+    texture: Option<u32>,
+    vertices: Vec<Vertex>,
+}
+
+impl Default for Gpu {
+    fn default() -> Self {
+        Self { factors: Blend::NORMAL_FACTORS, writes_colour: true }
+    }
+}
+
+impl Canvas {
+    pub fn new(project: &Project) -> Self {
+        // Before GameMaker Studio 2 the pen starts black.
+        let colour = if project.dialect == crate::profile::Dialect::Studio1 { 0 } else { WHITE };
+        Self {
+            pen: Pen { colour, alpha: 1.0, font: -1, halign: 0, valign: 0, circle_precision: 24 },
+            gpu: Gpu::default(),
+            saved_gpu: Vec::new(),
+            shader: -1,
+            fonts: Fonts::new(project),
+            surfaces: BTreeMap::new(),
+            next_surface: APPLICATION_SURFACE + 1,
+            targets: Vec::new(),
+            primitive: None,
+            runs_draw_events: true,
+            cursor_sprite: -1,
+            output: Output::default(),
+        }
+    }
+
+    pub fn begin_frame(&mut self, paint: bool) {
+        self.output.reset(paint);
+        self.targets.clear();
+    }
+
+    /// Whether anything that is drawn in this frame may be kept.
+    pub fn may_keep(&self) -> bool {
+        self.output.is_painting() || !self.surfaces.is_empty()
+    }
+
+    pub fn mark(&self, marker: &mut Marker<'_>) {
+        marker.count(self.surfaces.len() * (size_of::<Surface>() + size_of::<Sheet>()) + self.fonts.bytes());
+    }
+
+    pub fn digest(&self, hasher: &mut impl std::hash::Hasher) {
+        let surfaces: Vec<_> = self.surfaces.iter().map(|(id, surface)| (id, surface.size)).collect();
+        hasher.write(format!("{:?}", (self.pen, self.gpu, self.shader, surfaces, self.fonts.bytes())).as_bytes());
+    }
+}
+
+impl Footprint for Canvas {
+    fn bytes_beyond(&self, older: Option<&Self>) -> usize {
+        let own = |(id, surface): (&u32, &Surface)| {
+            let older = older.and_then(|older| older.surfaces.get(id));
+            let shared = older.is_some_and(|older| Arc::ptr_eq(&older.sheet, &surface.sheet));
+            size_of::<Surface>() + if shared { 0 } else { surface.sheet.weight * size_of::<Item>() }
+        };
+        self.surfaces.iter().map(own).sum()
+    }
+}

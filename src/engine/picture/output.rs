@@ -1,0 +1,159 @@
+//! The display list of the running frame, and which part of it each Draw event fills.
+
+use std::sync::{Arc, Weak};
+
+use super::Surface;
+use super::brush::Brush;
+use crate::engine::scenery::Sight;
+use crate::engine::world::World;
+use crate::project::{ImageId, SpriteId, Transform};
+use crate::trace::{Affine, Author, Picture, Rect, Shape, Sheet, Tint};
+
+/// It is no part of a game's state. A copy can see the picture only while something else keeps that alive.
+#[derive(Debug, Default)]
+pub struct Output {
+    /// While a painted frame runs.
+    progress: Option<Box<Progress>>,
+    finished: Option<Arc<Picture>>,
+    seen: Weak<Picture>,
+}
+
+#[derive(Debug, Default)]
+struct Progress {
+    room: Sheet,
+    overlay: Sheet,
+    /// The lesser view that is being drawn.
+    inset: Sheet,
+    /// Where drawing goes, and through what. None outside the Draw events.
+    open: Option<(Part, Affine)>,
+    has_begun: bool,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+enum Part {
+    Room,
+    Inset,
+    Overlay,
+}
+
+impl Clone for Output {
+    fn clone(&self) -> Self {
+        Self { seen: self.seen.clone(), ..Self::default() }
+    }
+}
+
+impl Output {
+    pub(super) fn reset(&mut self, paint: bool) {
+        *self = Self { progress: paint.then(Box::default), ..Self::default() };
+    }
+
+    pub fn is_painting(&self) -> bool {
+        self.progress.is_some()
+    }
+
+    /// The picture of the frame that has just run, if it was painted.
+    pub fn picture(&self) -> Option<Arc<Picture>> {
+        self.finished.clone().or_else(|| self.seen.upgrade())
+    }
+
+    /// Forgets what was drawn in a room that has been left.
+    pub fn wipe(&mut self) {
+        self.reset(self.is_painting());
+    }
+
+    fn open(&mut self, open: Option<(Part, Affine)>) {
+        if let Some(progress) = &mut self.progress {
+            progress.open = open;
+        }
+    }
+
+    pub(super) fn is_open(&self) -> bool {
+        self.progress.as_ref().is_some_and(|progress| progress.open.is_some())
+    }
+
+    pub(super) fn sheet(&mut self) -> Option<(&mut Sheet, Affine)> {
+        let Progress { room, overlay, inset, open, .. } = &mut **self.progress.as_mut()?;
+        open.map(|(part, view)| match part {
+            Part::Room => (room, view),
+            Part::Inset => (inset, view),
+            Part::Overlay => (overlay, view),
+        })
+    }
+
+    /// The room was drawn over the screen, so what the overlay held so far is hidden.
+    pub(super) fn uncover_room(&mut self) {
+        if let Some(progress) =
+            self.progress.as_mut().filter(|progress| matches!(progress.open, Some((Part::Overlay, _))))
+        {
+            progress.overlay = Sheet::default();
+        }
+    }
+}
+
+impl World {
+    pub fn begin_sight(&mut self, sight: &Sight) {
+        let views = &mut self.scenery.room.views;
+        (views.current, views.active_camera) = (sight.view, sight.camera);
+        if !self.canvas.may_keep() {
+            return;
+        }
+        let is_main = sight.view == self.main_sight().view;
+        if let Some(surface) = self.sight_surface(sight).filter(|_| is_main) {
+            (surface.sheet, surface.shows_room) = (Arc::default(), true);
+        }
+        self.canvas.output.open(Some((if is_main { Part::Room } else { Part::Inset }, Affine::default())));
+        self.canvas.output.progress.iter_mut().for_each(|progress| progress.has_begun = true);
+        self.paint_room_colour();
+    }
+
+    fn sight_surface(&mut self, sight: &Sight) -> Option<&mut Surface> {
+        self.canvas.surfaces.get_mut(&u32::try_from(sight.surface).ok()?)
+    }
+
+    /// A lesser view goes to its port on the overlay, or to its surface.
+    pub fn end_sight(&mut self, sight: &Sight) {
+        self.scenery.room.views.current = 0;
+        let Some(progress) = &mut self.canvas.output.progress else { return };
+        if !matches!(progress.open.take(), Some((Part::Inset, _))) {
+            return;
+        }
+        let sheet = Arc::new(std::mem::take(&mut progress.inset));
+        let (view, (width, height)) = (Shape::Sheet { sheet, part: sight.area, tint: Tint::WHITE }, sight.area.size());
+        let laid_over = |area| Affine::between(Rect::sized(0.0, 0.0, width, height), area);
+        if let Some(surface) = self.sight_surface(sight) {
+            let mut brush = Brush::plain(Sheet::default());
+            brush.add(laid_over(Rect::sized(0.0, 0.0, surface.size.0, surface.size.1)), view);
+            surface.sheet = Arc::new(brush.into_sheet());
+        } else if let Some(progress) = &mut self.canvas.output.progress {
+            let mut brush = Brush::plain(std::mem::take(&mut progress.overlay));
+            brush.add(laid_over(sight.port), view);
+            progress.overlay = brush.into_sheet();
+        }
+    }
+
+    /// Sends drawing to the screen, which `area` covers in the coordinates that scripts will use.
+    pub fn begin_overlay(&mut self, area: Rect) {
+        self.canvas.output.open(Some((Part::Overlay, Affine::between(area, Rect::UNIT))));
+    }
+
+    pub fn end_drawing(&mut self) {
+        if let Ok(sprite) = u32::try_from(self.canvas.cursor_sprite) {
+            self.begin_overlay(self.main_sight().screen());
+            let transform = Transform::at(self.controls.pointer.x, self.controls.pointer.y);
+            self.paint(Author::default(), |world, brush| {
+                brush.sprite(world.image(ImageId::Sprite(SpriteId(sprite))), 0.0, &transform)
+            });
+        }
+        self.canvas.output.open(None);
+    }
+
+    /// Completes the picture, wherever the frame has stopped. If no Draw event has begun, it is a sketch.
+    pub fn finish_picture(&mut self) {
+        let Some(progress) = self.canvas.output.progress.take() else { return };
+        let (sight, Progress { room, overlay, has_begun, .. }) = (self.main_sight(), *progress);
+        let room = if has_begun { room } else { self.sketch() };
+        let picture = Picture { room, overlay, camera: sight.area, screen: sight.screen(), is_sketch: !has_begun };
+        let output = &mut self.canvas.output;
+        output.seen = Arc::downgrade(output.finished.insert(Arc::new(picture)));
+    }
+}

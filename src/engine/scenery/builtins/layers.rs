@@ -1,0 +1,177 @@
+//! Layers themselves, and the instances on them.
+
+use super::{NONE, asset, list, or_none};
+use crate::engine::fields::Field;
+use crate::engine::records::{self, Effect};
+use crate::engine::scenery::{ElementKind, Layer};
+use crate::engine::{Builtins, Vm, lifecycle};
+use crate::gml::library::optional;
+use crate::gml::{InstanceSlot, Result, Value};
+use crate::project::RoomId;
+use crate::trace::InstanceId;
+
+const MOVED: &[Effect] = &[Effect::of_builtin(&[Field::Layer, Field::Depth])];
+
+pub fn declare(builtins: &mut Builtins) {
+    builtins.topic("Layers");
+    properties!(builtins, find_layer, find_layer_mut, |layer| {
+        "layer_get_x" "layer_x" layer.x;
+        "layer_get_y" "layer_y" layer.y;
+        "layer_get_hspeed" "layer_hspeed" layer.hspeed;
+        "layer_get_vspeed" "layer_vspeed" layer.vspeed;
+        "layer_get_visible" "layer_set_visible" layer.visible;
+        "layer_get_script_begin" "layer_script_begin" layer.scripts[0];
+        "layer_get_script_end" "layer_script_end" layer.scripts[1];
+    });
+    builtins.function("layer_exists", 1..=1, |vm, args| Ok(find_layer(vm, args[0])?.is_some().into()));
+    builtins.function("layer_get_id", 1..=1, |vm, args| Ok(or_none(layer_id(vm, args[0])?)));
+    builtins
+        .function("layer_get_depth", 1..=1, |vm, args| Ok(or_none(find_layer(vm, args[0])?.map(|layer| layer.depth))));
+    builtins.function("layer_get_name", 1..=1, |vm, args| {
+        let name = find_layer(vm, args[0])?.map(|layer| layer.name.clone());
+        vm.new_text(name.unwrap_or_default())
+    });
+    builtins.numbered(0, "layer_type_unknown layer_type_room layer_type_ui_viewports layer_type_ui_display");
+    builtins.function("layer_get_type", 1..=1, |vm, args| Ok(u32::from(find_layer(vm, args[0])?.is_some()).into()));
+    builtins.function("layer_get_all", 0..=0, |vm, _| {
+        let ids = by_depth(vm, |_| true);
+        list(vm, ids)
+    });
+    builtins.function("layer_get_id_at_depth", 1..=1, |vm, args| {
+        let depth = vm.real(args[0])?.trunc();
+        let ids = by_depth(vm, |layer| layer.depth == depth);
+        if ids.is_empty() { list(vm, [NONE]) } else { list(vm, ids) }
+    });
+    builtins.function("layer_create", 1..=2, |vm, args| {
+        let (depth, name) = (vm.real(args[0])?, optional(args, 1).map(|name| vm.display(name)).transpose()?);
+        vm.heap.charge(size_of::<Layer>());
+        Ok(vm.host.scenery.create_layer(depth.trunc(), name.as_deref()).into())
+    });
+    builtins.function("layer_depth", 2..=2, set_depth);
+    builtins.function("layer_destroy", 1..=1, |vm, args| {
+        destroy_instances(vm, args)?;
+        layer_id(vm, args[0])?.into_iter().for_each(|id| vm.host.scenery.layers_mut().remove(id));
+        Ok(Value::UNDEFINED)
+    });
+    declare_members(builtins);
+    declare_target(builtins);
+}
+
+fn declare_members(builtins: &mut Builtins) {
+    builtins.function("layer_destroy_instances", 1..=1, destroy_instances);
+    builtins.function("layer_add_instance", 2..=2, |vm, args| move_to_layer(vm, args[1], args[0]));
+    builtins.function("layer_element_move", 2..=2, |vm, args| move_to_layer(vm, args[0], args[1]));
+    builtins.function("layer_has_instance", 2..=2, |vm, args| {
+        let (layer, among) = (layer_id(vm, args[0])?, vm.host.among(vm.target(args[1])?));
+        vm.spend(vm.host.members(&among).len() / 4)?;
+        Ok((layer.is_some() && vm.host.active(&among).any(|slot| vm.host.instances[slot].layer == layer)).into())
+    });
+    // An instance's element has the instance's own id.
+    builtins.function("layer_instance_get_instance", 1..=1, |vm, args| {
+        Ok(instance(vm, args[0]).map_or(Value::NOONE, |_| args[0]))
+    });
+    builtins.function("layer_get_all_elements", 1..=1, |vm, args| {
+        let mut ids: Vec<u32> =
+            find_layer(vm, args[0])?.iter().flat_map(|layer| layer.elements().keys()).copied().collect();
+        ids.extend(instances_on(vm, args[0])?.into_iter().map(|slot| vm.host.instances[slot].id.0));
+        list(vm, ids)
+    });
+    builtins.function("layer_get_element_layer", 1..=1, |vm, args| {
+        let holder = asset(vm, args[0]).and_then(|id| vm.host.scenery.layers().element(id)).map(|(layer, _)| layer.id);
+        Ok(or_none(holder.or_else(|| vm.host.instances[instance(vm, args[0])?].layer)))
+    });
+    builtins.numbered(
+        0,
+        "layerelementtype_undefined layerelementtype_background layerelementtype_instance layerelementtype_oldtilemap
+         layerelementtype_sprite layerelementtype_tilemap layerelementtype_particlesystem layerelementtype_tile
+         layerelementtype_sequence layerelementtype_text",
+    );
+    builtins.function("layer_get_element_type", 1..=1, |vm, args| {
+        let kind = super::elements::find(vm, args[0])?.map(|element| element.kind);
+        Ok(kind.or_else(|| instance(vm, args[0]).map(|_| ElementKind::Instance)).map_or(0, |kind| kind as u32).into())
+    });
+}
+
+fn declare_target(builtins: &mut Builtins) {
+    builtins.function("layer_get_target_room", 0..=0, |vm, _| {
+        Ok(vm.host.scenery.target.unwrap_or(vm.host.rooms.current.id).0.into())
+    });
+    builtins.function("layer_reset_target_room", 0..=0, |vm, _| {
+        vm.host.scenery.target = None;
+        Ok(Value::UNDEFINED)
+    });
+    builtins.function("layer_set_target_room", 1..=1, |vm, args| {
+        let id = asset(vm, args[0]).map(RoomId).filter(|&id| id != vm.host.rooms.current.id);
+        let world = &mut *vm.host;
+        world.scenery.target = id;
+        if let Some(id) = id.filter(|id| !world.scenery.prepared.contains_key(id))
+            && let Some(room) = world.rooms.definitions.get(id.0).cloned()
+        {
+            let layers = world.starting_layers(id, &room);
+            world.scenery.prepared.insert(id, layers);
+        }
+        Ok(Value::UNDEFINED)
+    });
+}
+
+/// A layer by its name, in any letter case, or by its id.
+pub fn find_layer<'a>(vm: &'a mut Vm, layer: Value) -> Result<Option<&'a Layer>> {
+    vm.spend(vm.host.scenery.layers().count() / 8)?;
+    let layers = vm.host.scenery.layers();
+    Ok(match layer.as_text() {
+        Some(name) => layers.named(vm.heap.text(name).as_str()),
+        None => asset(vm, layer).and_then(|id| layers.get(id)),
+    })
+}
+
+pub(super) fn layer_id(vm: &mut Vm, layer: Value) -> Result<Option<u32>> {
+    Ok(find_layer(vm, layer)?.map(|layer| layer.id))
+}
+
+fn find_layer_mut<'a>(vm: &'a mut Vm, layer: Value) -> Result<Option<&'a mut Layer>> {
+    Ok(layer_id(vm, layer)?.and_then(|id| vm.host.scenery.layers_mut().get_mut(id)))
+}
+
+/// Front first.
+fn by_depth(vm: &Vm, wanted: impl Fn(&Layer) -> bool) -> Vec<u32> {
+    let mut layers: Vec<&Layer> = vm.host.scenery.layers().iter().filter(|layer| wanted(layer)).collect();
+    layers.sort_by(|a, b| a.depth.total_cmp(&b.depth));
+    layers.into_iter().map(|layer| layer.id).collect()
+}
+
+fn instance(vm: &Vm, id: Value) -> Option<InstanceSlot> {
+    vm.host.instances.find(InstanceId(vm.target(id).ok()?.0 as u32))
+}
+
+fn instances_on(vm: &mut Vm, layer: Value) -> Result<Vec<InstanceSlot>> {
+    let Some(layer) = layer_id(vm, layer)? else { return Ok(Vec::new()) };
+    vm.spend(vm.host.instances.master().len() / 4)?;
+    let instances = &vm.host.instances;
+    Ok(instances.all().members.iter().copied().filter(|slot| instances[*slot].layer == Some(layer)).collect())
+}
+
+fn destroy_instances(vm: &mut Vm, args: &[Value]) -> Result<Value> {
+    instances_on(vm, args[0])?.into_iter().try_for_each(|slot| lifecycle::destroy(vm, slot, true))?;
+    Ok(Value::UNDEFINED)
+}
+
+fn set_depth(vm: &mut Vm, args: &[Value]) -> Result<Value> {
+    let depth = vm.real(args[1])?.trunc();
+    find_layer_mut(vm, args[0])?.into_iter().for_each(|layer| layer.depth = depth);
+    for slot in instances_on(vm, args[0])? {
+        records::apply(vm, slot, MOVED, |world| world.instances[slot].depth = depth)?;
+    }
+    Ok(Value::UNDEFINED)
+}
+
+fn move_to_layer(vm: &mut Vm, member: Value, layer: Value) -> Result<Value> {
+    let Some((layer, depth)) = find_layer(vm, layer)?.map(|layer| (layer.id, layer.depth)) else {
+        return Ok(Value::UNDEFINED);
+    };
+    if let Some(slot) = instance(vm, member) {
+        records::apply(vm, slot, MOVED, |world| world.put_on_layer(slot, Some(layer), depth))?;
+    } else if let Some(id) = asset(vm, member) {
+        vm.host.scenery.layers_mut().move_element(id, layer);
+    }
+    Ok(Value::UNDEFINED)
+}

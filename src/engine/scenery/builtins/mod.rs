@@ -1,0 +1,96 @@
+//! The built-ins for layers, tile maps, cameras, the window, sprites and animation curves.
+
+/// Declares a getter and a setter for each field of what `$find` and `$find_mut` look up by the first argument.
+/// Where they find nothing, a getter gives -1 and a setter does nothing.
+macro_rules! properties {
+    ($builtins:ident, $find:ident, $find_mut:ident, |$it:ident| { $($get:literal $set:literal $field:expr;)* }) => {$(
+        $builtins.function($get, 1..=1, |vm, args| Ok($find(vm, args[0])?.map_or(super::NONE, |$it| $field.into())));
+        $builtins.function($set, 2..=2, |vm, args| {
+            let value = super::Property::of(vm, args[1])?;
+            $find_mut(vm, args[0])?.into_iter().for_each(|$it| $field = value);
+            Ok(Value::UNDEFINED)
+        });
+    )*};
+}
+
+mod cameras;
+mod curves;
+mod elements;
+mod layers;
+mod legacy;
+mod sprites;
+mod tile_maps;
+mod window;
+
+pub use layers::find_layer;
+
+use crate::engine::builtins::index as asset;
+use crate::engine::{Builtins, Vm};
+use crate::gml::{Result, Value};
+use crate::profile::Dialect;
+use crate::project::ImageId;
+
+const NONE: Value = Value::real(-1.0);
+
+pub fn declare(builtins: &mut Builtins, dialect: Dialect) {
+    layers::declare(builtins);
+    elements::declare(builtins);
+    tile_maps::declare(builtins);
+    cameras::declare(builtins);
+    window::declare(builtins);
+    sprites::declare(builtins);
+    curves::declare(builtins);
+    legacy::declare_colour(builtins);
+    // Later versions leave these names free for a game's own variables.
+    if matches!(dialect, Dialect::Studio1 | Dialect::Scene) {
+        legacy::declare(builtins);
+        cameras::declare_legacy(builtins);
+    }
+}
+
+/// A field that scripts set.
+trait Property: Sized {
+    fn of(vm: &Vm, value: Value) -> Result<Self>;
+}
+
+macro_rules! property_types {
+    ($($kind:ty => |$vm:ident, $value:ident| $convert:expr;)*) => {$(
+        impl Property for $kind {
+            fn of($vm: &Vm, $value: Value) -> Result<Self> {
+                $convert
+            }
+        }
+    )*};
+}
+
+property_types! {
+    f64 => |vm, value| vm.real(value);
+    bool => |vm, value| vm.truth(value);
+    u32 => |vm, value| Ok(vm.int(value)? as u32);
+    i32 => |vm, value| Ok(vm.heap.number(value).map_or(-1, |number| number as i32));
+    Value => |_vm, value| Ok(value);
+}
+
+fn or_none(id: Option<impl Into<Value>>) -> Value {
+    id.map_or(NONE, Into::into)
+}
+
+fn image_index(image: Option<ImageId>) -> Value {
+    or_none(image.map(|image| match image {
+        ImageId::Sprite(sprite) => sprite.0,
+        ImageId::Background(index) => index,
+    }))
+}
+
+fn list(vm: &mut Vm, items: impl IntoIterator<Item = impl Into<Value>>) -> Result<Value> {
+    let items: Vec<Value> = items.into_iter().map(Into::into).collect();
+    vm.spend(items.len())?;
+    vm.new_array(items)
+}
+
+/// A new struct with these fields.
+pub fn record(vm: &mut Vm, fields: &[(&str, Value)]) -> Result<Value> {
+    let id = vm.heap.new_struct();
+    fields.iter().try_for_each(|&(name, value)| vm.set_named(id, name, value))?;
+    Ok(id.into())
+}

@@ -1,0 +1,86 @@
+//! The sizes of the simulated window, display and GUI layer, and the mouse's place on each.
+
+use super::list;
+use crate::engine::scenery::DISPLAY;
+use crate::engine::scenery::screen::Gui;
+use crate::engine::scenery::views::carry;
+use crate::engine::world::World;
+use crate::engine::{Builtins, Vm};
+use crate::gml::library::reals;
+use crate::gml::{Result, Scope, Value};
+use crate::trace::Rect;
+
+pub fn declare(builtins: &mut Builtins) {
+    builtins.topic("Window and GUI layer");
+    builtins.function("display_get_width", 0..=0, |_, _| Ok(DISPLAY.0.into()));
+    builtins.function("display_get_height", 0..=0, |_, _| Ok(DISPLAY.1.into()));
+    builtins.function("window_get_width", 0..=0, |vm, _| Ok(vm.host.scenery.screen.window().0.into()));
+    builtins.function("window_get_height", 0..=0, |vm, _| Ok(vm.host.scenery.screen.window().1.into()));
+    builtins.variable("browser_width", Scope::Global, |vm, _| Ok(vm.host.scenery.screen.window().0.into()), None);
+    builtins.variable("browser_height", Scope::Global, |vm, _| Ok(vm.host.scenery.screen.window().1.into()), None);
+    builtins.function("window_set_size", 2..=2, set_size);
+    builtins.function("window_set_rectangle", 4..=4, |vm, args| set_size(vm, &args[2..]));
+    builtins.function("window_get_fullscreen", 0..=0, |vm, _| Ok(vm.host.scenery.screen.fullscreen.into()));
+    builtins.function("window_set_fullscreen", 1..=1, |vm, args| {
+        vm.host.scenery.screen.fullscreen = vm.truth(args[0])?;
+        Ok(Value::UNDEFINED)
+    });
+    builtins.function("application_get_position", 0..=0, |vm, _| {
+        let Rect { left, top, right, bottom } = vm.host.scenery.screen.game_area();
+        list(vm, [left, top, right, bottom])
+    });
+    builtins.function("display_get_gui_width", 0..=0, |vm, _| Ok(vm.host.scenery.screen.gui_area().right.into()));
+    builtins.function("display_get_gui_height", 0..=0, |vm, _| Ok(vm.host.scenery.screen.gui_area().bottom.into()));
+    builtins.function("display_set_gui_size", 2..=2, |vm, args| {
+        let [width, height] = reals(vm, args)?.map(f64::trunc);
+        set_gui(vm, (width, height), Gui::Sized)
+    });
+    builtins.function("display_set_gui_maximise display_set_gui_maximize", 0..=4, |vm, args| {
+        let [across, down] = if args.len() < 2 { [1.0; 2] } else { reals(vm, args)? };
+        set_gui(vm, (across, down), Gui::Maximised)
+    });
+    declare_mouse(builtins);
+}
+
+fn declare_mouse(builtins: &mut Builtins) {
+    builtins.function("device_mouse_x_to_gui", 1..=1, |vm, _| Ok(mouse_on_gui(vm.host).0.into()));
+    builtins.function("device_mouse_y_to_gui", 1..=1, |vm, _| Ok(mouse_on_gui(vm.host).1.into()));
+    builtins.function("window_mouse_get_x display_mouse_get_x device_mouse_raw_x", 0..=1, |vm, _| {
+        Ok(mouse_in_window(vm.host).0.into())
+    });
+    builtins.function("window_mouse_get_y display_mouse_get_y device_mouse_raw_y", 0..=1, |vm, _| {
+        Ok(mouse_in_window(vm.host).1.into())
+    });
+    builtins.function("window_view_mouse_get_x window_views_mouse_get_x", 0..=1, |vm, _| {
+        Ok(vm.host.controls.pointer.x.into())
+    });
+    builtins.function("window_view_mouse_get_y window_views_mouse_get_y", 0..=1, |vm, _| {
+        Ok(vm.host.controls.pointer.y.into())
+    });
+}
+
+/// Input gives the mouse in the room, so it is carried back through the main view.
+fn mouse_in(world: &World, area: Rect) -> (f64, f64) {
+    let (x, y) = carry((world.controls.pointer.x, world.controls.pointer.y), world.main_sight().screen(), area);
+    (x.round() + 0.0, y.round() + 0.0)
+}
+
+fn mouse_on_gui(world: &World) -> (f64, f64) {
+    mouse_in(world, world.scenery.screen.gui_area())
+}
+
+fn mouse_in_window(world: &World) -> (f64, f64) {
+    mouse_in(world, world.scenery.screen.game_area())
+}
+
+fn set_size(vm: &mut Vm, args: &[Value]) -> Result<Value> {
+    let [width, height] = reals(vm, args)?.map(|length| length.trunc().max(1.0));
+    vm.host.scenery.screen.windowed = (width, height);
+    Ok(Value::UNDEFINED)
+}
+
+/// A negative number brings the default back.
+fn set_gui(vm: &mut Vm, pair: (f64, f64), gui: fn((f64, f64)) -> Gui) -> Result<Value> {
+    vm.host.scenery.screen.gui = if pair.0 > 0.0 && pair.1 > 0.0 { gui(pair) } else { Gui::Natural };
+    Ok(Value::UNDEFINED)
+}

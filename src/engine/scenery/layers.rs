@@ -1,0 +1,266 @@
+//! A room's layers, and the backgrounds, sprites, tiles and tile maps on them.
+
+use std::collections::BTreeMap;
+use std::hash::{Hash, Hasher};
+use std::sync::Arc;
+
+use ecow::{EcoString, eco_format};
+
+use super::{Scenery, TileMap};
+use crate::base::{Footprint, Name};
+use crate::gml::Value;
+use crate::project::{self, Area, ImageId, LayerContent, Room, Transform};
+
+/// Studio 1.4 numbers the tiles placed in its editor from here, and scripts may use those numbers.
+const FIRST_EDITOR_TILE: u32 = 10_000_000;
+
+/// In the editor's order, then by age.
+#[derive(Clone, Debug, Default)]
+pub struct Layers(Vec<Layer>);
+
+#[derive(Clone, Debug)]
+pub struct Layer {
+    pub id: u32,
+    pub name: EcoString,
+    pub depth: f64,
+    pub visible: bool,
+    pub x: f64,
+    pub y: f64,
+    pub hspeed: f64,
+    pub vspeed: f64,
+    /// What runs before and after it is drawn.
+    pub scripts: [Value; 2],
+    /// By id, which is also the order they are drawn in.
+    elements: Arc<BTreeMap<u32, Element>>,
+    /// Whether it has ever held something that can be animated.
+    animated: bool,
+}
+
+/// Numbered as the `layerelementtype_` constants.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum ElementKind {
+    Background = 1,
+    Instance = 2,
+    Sprite = 4,
+    TileMap = 5,
+    Tile = 7,
+}
+
+#[derive(Clone, Debug)]
+pub struct Element {
+    pub kind: ElementKind,
+    pub name: Name,
+    pub image: Option<ImageId>,
+    pub transform: Transform,
+    pub visible: bool,
+    pub frame: f64,
+    pub speed: f64,
+    pub tiled_x: bool,
+    pub tiled_y: bool,
+    pub stretch: bool,
+    /// What a tile shows of its image.
+    pub part: Area,
+    pub tiles: Option<TileMap>,
+}
+
+impl Element {
+    pub fn new(kind: ElementKind, image: Option<ImageId>, transform: Transform) -> Self {
+        Self {
+            kind,
+            name: Name::default(),
+            image,
+            transform,
+            visible: true,
+            frame: 0.0,
+            speed: 1.0,
+            tiled_x: false,
+            tiled_y: false,
+            stretch: false,
+            part: Area::default(),
+            tiles: None,
+        }
+    }
+
+    pub fn tile(image: Option<ImageId>, part: Area, transform: Transform) -> Self {
+        Self { part, ..Self::new(ElementKind::Tile, image, transform) }
+    }
+
+    pub fn tile_map(tiles: TileMap, transform: Transform) -> Self {
+        Self { tiles: Some(tiles), ..Self::new(ElementKind::TileMap, None, transform) }
+    }
+
+    fn backdrop(backdrop: &project::Backdrop) -> Self {
+        let &project::Backdrop { image, blend, alpha, tiled_x, tiled_y, stretch, image_speed: speed, .. } = backdrop;
+        let transform = Transform { blend, alpha, ..Transform::at(0.0, 0.0) };
+        Self { tiled_x, tiled_y, stretch, speed, ..Self::new(ElementKind::Background, image, transform) }
+    }
+
+    fn sprite(placed: &project::PlacedSprite) -> Self {
+        let element = Self::new(ElementKind::Sprite, Some(ImageId::Sprite(placed.sprite)), placed.transform);
+        Self { name: placed.name, frame: placed.image_index, speed: placed.image_speed, ..element }
+    }
+}
+
+impl Layer {
+    fn new(id: u32, name: EcoString, depth: f64) -> Self {
+        let (elements, scripts) = (Arc::default(), [Value::real(-1.0); 2]);
+        let (x, y, hspeed, vspeed) = Default::default();
+        Self { id, name, depth, visible: true, x, y, hspeed, vspeed, scripts, elements, animated: false }
+    }
+
+    fn of(definition: &project::Layer, id: u32, new_id: &mut impl FnMut() -> u32) -> Self {
+        let &project::Layer { name, depth, visible, x, y, hspeed, vspeed, .. } = definition;
+        let mut layer = Self { visible, x, y, hspeed, vspeed, ..Self::new(id, name.as_str().into(), depth) };
+        match &definition.content {
+            LayerContent::Instances => {}
+            LayerContent::Background(backdrop) => layer.insert(new_id(), Element::backdrop(backdrop)),
+            LayerContent::Tiles(map) => layer.insert(new_id(), Element::tile_map(map.into(), Transform::at(0.0, 0.0))),
+            LayerContent::Assets { sprites, tiles } => {
+                for tile in tiles {
+                    let keeps_id = tile.id >= FIRST_EDITOR_TILE && !layer.elements.contains_key(&tile.id);
+                    let id = if keeps_id { tile.id } else { new_id() };
+                    layer.insert(id, Element::tile(Some(tile.image), tile.part, tile.transform));
+                }
+                sprites.iter().for_each(|sprite| layer.insert(new_id(), Element::sprite(sprite)));
+            }
+        }
+        layer
+    }
+
+    pub fn elements(&self) -> &BTreeMap<u32, Element> {
+        &self.elements
+    }
+
+    pub fn elements_mut(&mut self) -> &mut BTreeMap<u32, Element> {
+        Arc::make_mut(&mut self.elements)
+    }
+
+    pub fn insert(&mut self, id: u32, element: Element) {
+        self.animated |= matches!(element.kind, ElementKind::Background | ElementKind::Sprite);
+        self.elements_mut().insert(id, element);
+    }
+
+    /// The id of its first element of a kind.
+    pub fn first(&self, kind: ElementKind) -> Option<u32> {
+        self.elements.iter().find(|(_, element)| element.kind == kind).map(|(id, _)| *id)
+    }
+}
+
+impl Layers {
+    pub(super) fn of(room: &Room, first_id: u32, mut new_element_id: impl FnMut() -> u32) -> Self {
+        Self(room.layers.iter().zip(first_id..).map(|(layer, id)| Layer::of(layer, id, &mut new_element_id)).collect())
+    }
+
+    pub fn iter(&self) -> std::slice::Iter<'_, Layer> {
+        self.0.iter()
+    }
+
+    pub fn count(&self) -> usize {
+        self.0.len()
+    }
+
+    /// Ids rise along the list.
+    fn place(&self, id: u32) -> Option<usize> {
+        self.0.binary_search_by_key(&id, |layer| layer.id).ok()
+    }
+
+    pub fn get(&self, id: u32) -> Option<&Layer> {
+        Some(&self.0[self.place(id)?])
+    }
+
+    pub fn get_mut(&mut self, id: u32) -> Option<&mut Layer> {
+        self.place(id).map(|place| &mut self.0[place])
+    }
+
+    pub fn named(&self, name: &str) -> Option<&Layer> {
+        self.iter().find(|layer| layer.name.eq_ignore_ascii_case(name))
+    }
+
+    pub fn remove(&mut self, id: u32) {
+        self.0.retain(|layer| layer.id != id);
+    }
+
+    pub fn element(&self, id: u32) -> Option<(&Layer, &Element)> {
+        self.iter().find_map(|layer| Some((layer, layer.elements.get(&id)?)))
+    }
+
+    fn holder_mut(&mut self, element: u32) -> Option<&mut Layer> {
+        self.0.iter_mut().find(|layer| layer.elements.contains_key(&element))
+    }
+
+    pub fn element_mut(&mut self, id: u32) -> Option<&mut Element> {
+        self.holder_mut(id)?.elements_mut().get_mut(&id)
+    }
+
+    pub fn take_element(&mut self, id: u32) -> Option<Element> {
+        self.holder_mut(id)?.elements_mut().remove(&id)
+    }
+
+    /// The layer must exist.
+    pub fn move_element(&mut self, id: u32, layer: u32) {
+        if let (Some(element), Some(layer)) = (self.take_element(id), self.get_mut(layer)) {
+            layer.insert(id, element);
+        }
+    }
+
+    /// `animation` gives an image's frames a step and its number of frames, if it has several.
+    pub(super) fn advance(&mut self, animation: impl Fn(ImageId) -> Option<(f64, f64)>) {
+        let motion = |element: &Element| animation(element.image?).filter(|_| element.kind != ElementKind::Tile);
+        for layer in &mut self.0 {
+            layer.x += layer.hspeed;
+            layer.y += layer.vspeed;
+            if layer.animated && layer.elements.values().any(|element| motion(element).is_some()) {
+                for element in layer.elements_mut().values_mut() {
+                    if let Some((speed, frames)) = motion(element) {
+                        element.frame = (element.frame + element.speed * speed).rem_euclid(frames);
+                    }
+                }
+            }
+        }
+    }
+
+    pub(super) fn digest(&self, hasher: &mut impl Hasher) {
+        for layer in self.iter() {
+            let numbers = [layer.depth, layer.x, layer.y, layer.hspeed, layer.vspeed].map(f64::to_bits);
+            (layer.id, &layer.name, layer.visible, numbers).hash(hasher);
+            for (id, Element { image, transform, visible, frame, speed, tiles, .. }) in layer.elements.iter() {
+                let Transform { x, y, x_scale, y_scale, angle, blend, alpha } = *transform;
+                let numbers = [x, y, x_scale, y_scale, angle, alpha, *frame, *speed].map(f64::to_bits);
+                (id, image, visible, blend, numbers).hash(hasher);
+                tiles.iter().flat_map(|tiles| tiles.cells.iter()).for_each(|cell| cell.hash(hasher));
+            }
+        }
+    }
+}
+
+impl Footprint for Layers {
+    fn bytes_beyond(&self, older: Option<&Self>) -> usize {
+        let own = |layer: &Layer| {
+            let older = older.and_then(|older| older.get(layer.id)).map(|older| &older.elements);
+            if older.is_some_and(|older| Arc::ptr_eq(older, &layer.elements)) {
+                return 0;
+            }
+            let older_cells = |id| Some(&*older?.get(id)?.tiles.as_ref()?.cells);
+            let maps = layer.elements.iter().filter_map(|(id, element)| Some((id, element.tiles.as_ref()?)));
+            let cells: usize = maps.map(|(id, tiles)| tiles.cells.bytes_beyond(older_cells(id))).sum();
+            cells + layer.elements.len() * size_of::<Element>()
+        };
+        size_of_val(&self.0[..]) + self.iter().map(own).sum::<usize>()
+    }
+}
+
+impl Scenery {
+    pub(super) fn create_layer(&mut self, depth: f64, name: Option<&str>) -> u32 {
+        let id = self.new_layer_id();
+        let name = name.map_or_else(|| eco_format!("_layer_{id:08x}"), EcoString::from);
+        self.layers_mut().0.push(Layer::new(id, name, depth));
+        id
+    }
+
+    /// The new element's id, if there is such a layer.
+    pub(super) fn add_element(&mut self, layer: u32, element: Element) -> Option<u32> {
+        let id = self.new_element_id();
+        self.layers_mut().get_mut(layer)?.insert(id, element);
+        Some(id)
+    }
+}

@@ -1,0 +1,191 @@
+//! What a room holds besides instances, and how it is looked at: layers, tile maps, cameras and the screen.
+
+mod builtins;
+mod layers;
+mod screen;
+mod tile_map;
+mod views;
+
+use std::collections::BTreeMap;
+
+pub use builtins::{declare, find_layer, record};
+pub use layers::{Element, ElementKind, Layer, Layers};
+pub use screen::{DISPLAY, Screen};
+pub use tile_map::{PlacedTiles, TileMap};
+pub use views::{Camera, Sight, VIEWS, Views};
+
+use super::editable::Editable;
+use super::world::World;
+use crate::base::Footprint;
+use crate::gml::{InstanceSlot, Marker, Value};
+use crate::project::{AnimationSpeed, ImageId, Project, Room, RoomId, Sprite};
+
+/// Layers that scripts create are numbered from here; those of the rooms come before.
+const FIRST_NEW_LAYER: u32 = 50_000;
+/// Far above the ids of instances, since collision functions take either.
+const FIRST_ELEMENT: u32 = 1_000_000_000;
+
+#[derive(Clone, Debug)]
+pub struct Scenery {
+    pub room: RoomScenery,
+    /// Of the persistent rooms that are not running.
+    stored: BTreeMap<RoomId, RoomScenery>,
+    /// The layers that rooms will start with, where `layer_set_target_room` has let scripts at them.
+    prepared: BTreeMap<RoomId, Layers>,
+    /// The room whose layers the layer functions mean, if not the running one.
+    target: Option<RoomId>,
+    /// The cameras that scripts have created. Each room's own are in its `Views`.
+    cameras: BTreeMap<i32, Camera>,
+    /// What `room_set_camera` has set, by room and view.
+    assigned_cameras: BTreeMap<(RoomId, usize), i32>,
+    pub screen: Screen,
+    pub backgrounds: Editable<Sprite>,
+    /// The struct of each animation curve that a script has asked for.
+    curves: BTreeMap<u32, Value>,
+    /// The bits that count in every tile map's cells.
+    pub tile_mask: u32,
+    next_layer: u32,
+    next_element: u32,
+    next_camera: i32,
+}
+
+#[derive(Clone, Debug, Default)]
+pub struct RoomScenery {
+    pub layers: Layers,
+    /// The id of the first of those that the room was made with.
+    first_layer: u32,
+    pub views: Views,
+    /// What Studio 1.4 clears the room with.
+    pub colour: u32,
+    pub shows_colour: bool,
+}
+
+impl Scenery {
+    pub fn new(project: &std::sync::Arc<Project>) -> Self {
+        Self {
+            room: RoomScenery::default(),
+            stored: BTreeMap::new(),
+            prepared: BTreeMap::new(),
+            target: None,
+            cameras: BTreeMap::from([(views::DEFAULT_CAMERA, Camera::default())]),
+            assigned_cameras: BTreeMap::new(),
+            screen: Screen::new(project.room(project.room_order[0])),
+            backgrounds: Editable::new(project, |project| &project.backgrounds),
+            curves: BTreeMap::new(),
+            tile_mask: u32::MAX,
+            next_layer: FIRST_NEW_LAYER,
+            next_element: FIRST_ELEMENT,
+            next_camera: views::FIRST_NEW_CAMERA,
+        }
+    }
+
+    /// Keeps the running room's scenery for its return.
+    pub fn store(&mut self, room: RoomId) {
+        self.stored.insert(room, self.room.clone());
+    }
+
+    /// The layers that the layer functions mean.
+    pub fn layers(&self) -> &Layers {
+        self.target.and_then(|room| self.prepared.get(&room)).unwrap_or(&self.room.layers)
+    }
+
+    pub fn layers_mut(&mut self) -> &mut Layers {
+        self.target.and_then(|room| self.prepared.get_mut(&room)).unwrap_or(&mut self.room.layers)
+    }
+
+    fn new_layer_id(&mut self) -> u32 {
+        self.next_layer = self.next_layer.wrapping_add(1);
+        self.next_layer
+    }
+
+    fn new_element_id(&mut self) -> u32 {
+        self.next_element = self.next_element.wrapping_add(1);
+        self.next_element
+    }
+
+    fn all_layers(&self) -> impl Iterator<Item = &Layers> {
+        self.stored.values().chain([&self.room]).map(|room| &room.layers).chain(self.prepared.values())
+    }
+
+    pub fn mark(&self, marker: &mut Marker<'_>) {
+        let layers = self.all_layers().flat_map(Layers::iter).flat_map(|layer| layer.scripts);
+        let own_cameras = self.stored.values().chain([&self.room]).flat_map(|room| &room.views.cameras);
+        let cameras = own_cameras.chain(self.cameras.values()).flat_map(|camera| camera.scripts.all());
+        layers.chain(cameras).chain(self.curves.values().copied()).for_each(|value| marker.mark(value));
+        marker.count(self.bytes_beyond(None));
+    }
+
+    pub fn digest(&self, hasher: &mut impl std::hash::Hasher) {
+        let state = (&self.room.views, self.room.colour, &self.cameras, &self.screen, self.target, self.next_element);
+        hasher.write(format!("{state:?}").as_bytes());
+        self.room.layers.digest(hasher);
+    }
+}
+
+impl Footprint for Scenery {
+    fn bytes_beyond(&self, older: Option<&Self>) -> usize {
+        let older_layers = older.into_iter().flat_map(Self::all_layers).map(Some).chain(std::iter::repeat(None));
+        let layers: usize = self.all_layers().zip(older_layers).map(|(now, older)| now.bytes_beyond(older)).sum();
+        layers + self.cameras.len() * size_of::<Camera>() + self.stored.len() * size_of::<RoomScenery>()
+    }
+}
+
+impl World {
+    pub fn image(&self, image: ImageId) -> Option<&Sprite> {
+        match image {
+            ImageId::Sprite(sprite) => self.sprites.get(sprite.0),
+            ImageId::Background(index) => self.scenery.backgrounds.get(index),
+        }
+    }
+
+    /// A room's layers keep their ids from one visit to the next, and no two rooms share one.
+    fn first_layer_id(&self, room: RoomId) -> u32 {
+        self.project.rooms.iter().take(room.0 as usize).map(|room| room.layers.len() as u32).sum()
+    }
+
+    /// The id and the depth of the starting room's layer that has this index.
+    pub fn placed_layer(&self, room: &Room, index: usize) -> Option<(u32, f64)> {
+        let id = self.scenery.room.first_layer + index as u32;
+        Some((id, self.scenery.room.layers.get(id).map_or(room.layers.get(index)?.depth, |layer| layer.depth)))
+    }
+
+    fn starting_layers(&mut self, id: RoomId, room: &Room) -> Layers {
+        let first = self.first_layer_id(id);
+        let scenery = &mut self.scenery;
+        scenery.prepared.get(&id).cloned().unwrap_or_else(|| Layers::of(room, first, || scenery.new_element_id()))
+    }
+
+    /// Sets a room's scenery up. The instances that arrive keep the names of their layers.
+    pub fn enter_scenery(&mut self, id: RoomId, room: &Room, resumes: bool, arrivals: &[InstanceSlot]) {
+        let entered = self.scenery.stored.remove(&id).filter(|_| resumes).unwrap_or_else(|| RoomScenery {
+            layers: self.starting_layers(id, room),
+            first_layer: self.first_layer_id(id),
+            views: Views::of(room, |view| self.scenery.assigned_cameras.get(&(id, view)).copied()),
+            colour: room.colour.unwrap_or_default(),
+            shows_colour: room.colour.is_some(),
+        });
+        let left = std::mem::replace(&mut self.scenery.room, entered);
+        self.scenery.target = None;
+        for &slot in arrivals {
+            let Some(old) = self.instances[slot].layer.and_then(|layer| left.layers.get(layer)) else { continue };
+            let known = self.scenery.room.layers.named(&old.name).map(|layer| (layer.id, layer.depth));
+            let (layer, depth) =
+                known.unwrap_or_else(|| (self.scenery.create_layer(old.depth, Some(&old.name)), old.depth));
+            (self.instances[slot].layer, self.instances[slot].depth) = (Some(layer), depth);
+        }
+    }
+
+    /// Scrolls the layers and animates what is on them.
+    pub fn move_layers(&mut self) {
+        let (sprites, seconds) = (&self.sprites, self.clock.frame_seconds());
+        self.scenery.room.layers.advance(|image| {
+            let ImageId::Sprite(sprite) = image else { return None };
+            let sprite = sprites.get(sprite.0).filter(|sprite| sprite.frames.len() > 1)?;
+            let speed = match sprite.speed {
+                AnimationSpeed::PerSecond(speed) => speed * seconds,
+                AnimationSpeed::PerGameFrame(speed) => speed,
+            };
+            Some((speed, sprite.frames.len() as f64))
+        });
+    }
+}

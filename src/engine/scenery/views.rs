@@ -1,0 +1,244 @@
+//! Cameras, the viewports that show them, and following an instance.
+
+use smallvec::SmallVec;
+
+use super::Scenery;
+use crate::engine::world::World;
+use crate::gml::{Target, Value};
+use crate::project::{Area, Room, RoomCamera};
+use crate::trace::Rect;
+
+pub const VIEWS: usize = 8;
+pub(super) const DEFAULT_CAMERA: i32 = 0;
+/// The running room's own cameras have the ids from here, whichever room it is.
+const FIRST_ROOM_CAMERA: i32 = 1;
+pub(super) const FIRST_NEW_CAMERA: i32 = FIRST_ROOM_CAMERA + VIEWS as i32;
+
+#[derive(Clone, Debug, Default)]
+pub struct Views {
+    pub enabled: bool,
+    pub ports: [Viewport; VIEWS],
+    pub cameras: [Camera; VIEWS],
+    /// The one being drawn.
+    pub current: usize,
+    /// The camera that drawing goes through.
+    pub active_camera: i32,
+}
+
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Viewport {
+    pub visible: bool,
+    /// On the screen.
+    pub area: Area,
+    pub camera: i32,
+    /// The surface that it is drawn to in place of the screen, or -1.
+    pub surface: i32,
+}
+
+#[derive(Clone, Copy, Debug)]
+pub struct Camera {
+    pub area: Area,
+    pub angle: f64,
+    /// The object or the instance that it follows, or -1.
+    pub target: i32,
+    pub border: (f64, f64),
+    /// The most it moves in a frame; negative for no limit.
+    pub speed: (f64, f64),
+    pub scripts: CameraScripts,
+}
+
+#[derive(Clone, Copy, Debug)]
+pub struct CameraScripts {
+    pub update: Value,
+    pub begin: Value,
+    pub end: Value,
+}
+
+/// One pass of the Draw events over the room.
+#[derive(Clone, Copy, Debug)]
+pub struct Sight {
+    pub view: usize,
+    pub camera: i32,
+    pub surface: i32,
+    /// In the room.
+    pub area: Rect,
+    /// On a screen from 0 to 1 each way.
+    pub port: Rect,
+}
+
+pub fn rect(area: Area) -> Rect {
+    Rect::sized(area.x, area.y, area.width, area.height)
+}
+
+/// The least area that holds all of these.
+pub fn enclosing(areas: impl Iterator<Item = Area>) -> Option<Rect> {
+    areas.map(rect).reduce(|a, b| Rect {
+        left: a.left.min(b.left),
+        top: a.top.min(b.top),
+        right: a.right.max(b.right),
+        bottom: a.bottom.max(b.bottom),
+    })
+}
+
+impl Default for Camera {
+    fn default() -> Self {
+        let none = Value::real(-1.0);
+        let scripts = CameraScripts { update: none, begin: none, end: none };
+        Self { area: Area::default(), angle: 0.0, target: -1, border: (0.0, 0.0), speed: (-1.0, -1.0), scripts }
+    }
+}
+
+impl CameraScripts {
+    pub fn all(self) -> [Value; 3] {
+        [self.update, self.begin, self.end]
+    }
+}
+
+impl Camera {
+    /// Moves so that a point keeps its distance from the edges, as far as the room and the speed allow.
+    fn follow(&mut self, point: (f64, f64), room: (f64, f64)) {
+        let along = |start: f64, size: f64, at: f64, border: f64, speed: f64, end: f64| {
+            let wanted =
+                if 2.0 * border >= size { at - size / 2.0 } else { start.min(at - border).max(at + border - size) };
+            let wanted = wanted.max(0.0).min(end - size);
+            if speed >= 0.0 { wanted.max(start - speed).min(start + speed) } else { wanted }
+        };
+        let Self { area, border, speed, .. } = self;
+        area.x = along(area.x, area.width, point.0.floor(), border.0, speed.0, room.0);
+        area.y = along(area.y, area.height, point.1.floor(), border.1, speed.1, room.1);
+    }
+}
+
+/// A view of a room as it starts. One that the room does not define covers it whole, and is not visible.
+pub fn starting_view(room: &Room, view: usize) -> RoomCamera {
+    let whole = Area { x: 0.0, y: 0.0, width: room.width, height: room.height };
+    let undefined =
+        RoomCamera { view: whole, port: whole, border: (32.0, 32.0), speed: (-1.0, -1.0), ..Default::default() };
+    room.views.get(view).copied().unwrap_or(undefined)
+}
+
+impl From<RoomCamera> for Camera {
+    fn from(RoomCamera { view, follows, border, speed, .. }: RoomCamera) -> Self {
+        Self { area: view, target: follows.map_or(-1, |object| object.0 as i32), border, speed, ..Self::default() }
+    }
+}
+
+impl Views {
+    pub(super) fn of(room: &Room, assigned_camera: impl Fn(usize) -> Option<i32>) -> Self {
+        let port = |view| {
+            let RoomCamera { visible, port: area, .. } = starting_view(room, view);
+            Viewport {
+                visible,
+                area,
+                camera: assigned_camera(view).unwrap_or(FIRST_ROOM_CAMERA + view as i32),
+                surface: -1,
+            }
+        };
+        let cameras = std::array::from_fn(|view| starting_view(room, view).into());
+        Self { enabled: room.views_enabled, ports: std::array::from_fn(port), cameras, current: 0, active_camera: -1 }
+    }
+
+    /// Those that are shown, with their numbers.
+    pub fn shown(&self) -> impl Iterator<Item = (usize, &Viewport)> {
+        self.ports.iter().enumerate().filter(|(_, port)| self.enabled && port.visible)
+    }
+}
+
+fn own_camera(id: i32) -> Option<usize> {
+    (FIRST_ROOM_CAMERA..FIRST_NEW_CAMERA).contains(&id).then(|| (id - FIRST_ROOM_CAMERA) as usize)
+}
+
+impl Scenery {
+    pub fn camera(&self, id: i32) -> Option<&Camera> {
+        own_camera(id).map_or_else(|| self.cameras.get(&id), |view| Some(&self.room.views.cameras[view]))
+    }
+
+    pub(super) fn camera_mut(&mut self, id: i32) -> Option<&mut Camera> {
+        match own_camera(id) {
+            Some(view) => Some(&mut self.room.views.cameras[view]),
+            None => self.cameras.get_mut(&id),
+        }
+    }
+
+    pub(super) fn add_camera(&mut self, camera: Camera) -> i32 {
+        let id = self.next_camera;
+        self.next_camera = id.saturating_add(1);
+        self.cameras.insert(id, camera);
+        id
+    }
+
+    /// The part of the room that a camera sees, unless it has no size yet.
+    pub fn camera_area(&self, id: i32) -> Option<Rect> {
+        self.camera(id).map(|camera| camera.area).filter(|area| area.width > 0.0 && area.height > 0.0).map(rect)
+    }
+
+    /// The part of the room that a view shows, if it is shown.
+    pub fn view_area(&self, view: usize) -> Option<Rect> {
+        self.camera_area(self.room.views.shown().find(|(shown, _)| *shown == view)?.1.camera)
+    }
+}
+
+impl World {
+    pub fn room_area(&self) -> Rect {
+        Rect::sized(0.0, 0.0, self.rooms.current.width.max(1.0), self.rooms.current.height.max(1.0))
+    }
+
+    /// Never empty: with no view shown, the whole room fills the screen.
+    pub fn sights(&self) -> SmallVec<[Sight; 2]> {
+        let (views, room) = (&self.scenery.room.views, self.room_area());
+        let Some(screen) = enclosing(views.shown().map(|(_, port)| port.area)) else {
+            return smallvec::smallvec![Sight {
+                view: 0,
+                camera: DEFAULT_CAMERA,
+                surface: -1,
+                area: room,
+                port: Rect::UNIT
+            }];
+        };
+        let sight = |(view, port): (usize, &Viewport)| Sight {
+            view,
+            camera: port.camera,
+            surface: port.surface,
+            area: self.scenery.camera_area(port.camera).unwrap_or(room),
+            port: Some(carried(rect(port.area), screen, Rect::UNIT))
+                .filter(|port| port.size().0 > 0.0 && port.size().1 > 0.0)
+                .unwrap_or(Rect::UNIT),
+        };
+        views.shown().map(sight).collect()
+    }
+
+    /// The first of those with the largest port.
+    pub fn main_sight(&self) -> Sight {
+        let (sights, size) = (self.sights(), |sight: &Sight| sight.port.size().0 * sight.port.size().1);
+        sights.iter().fold(sights[0], |main, sight| if size(sight) > size(&main) { *sight } else { main })
+    }
+
+    /// Moves a camera after its target, and gives its new corner if it did move.
+    pub fn follow_target(&mut self, id: i32) -> Option<(f64, f64)> {
+        let target = Some(self.scenery.camera(id)?.target).filter(|&target| target >= 0)?;
+        let point = self.instances[self.active(&self.among(Target(target))).next()?].position();
+        let room = self.room_area().size();
+        let camera = self.scenery.camera_mut(id)?;
+        let before = camera.area;
+        camera.follow(point, room);
+        (camera.area != before).then_some((camera.area.x, camera.area.y))
+    }
+}
+
+impl Sight {
+    /// Where the whole screen lies in the room.
+    pub fn screen(&self) -> Rect {
+        carried(Rect::UNIT, self.port, self.area)
+    }
+}
+
+/// Where a point goes when `from` is laid over `to`.
+pub fn carry((x, y): (f64, f64), from: Rect, to: Rect) -> (f64, f64) {
+    (to.left + (x - from.left) * to.size().0 / from.size().0, to.top + (y - from.top) * to.size().1 / from.size().1)
+}
+
+fn carried(area: Rect, from: Rect, to: Rect) -> Rect {
+    let ((left, top), (right, bottom)) =
+        (carry((area.left, area.top), from, to), carry((area.right, area.bottom), from, to));
+    Rect { left, top, right, bottom }
+}

@@ -1,0 +1,161 @@
+//! Particles, filters, sequences, skeletons, text on layers and video: things that are only to be looked at.
+
+use super::{HANDLE, NOTHING, empty_array, empty_struct, empty_text, family, numbers};
+use crate::engine::Builtins;
+use crate::gml::{Scope, Value};
+
+pub fn declare(builtins: &mut Builtins) {
+    declare_particles(builtins);
+    declare_filters(builtins);
+    declare_sequences(builtins);
+    declare_skeletons(builtins);
+    declare_layer_text(builtins);
+    builtins.topic("Video");
+    builtins.stub(&family("video_", "open close pause resume seek_to enable_loop set_volume"), NOTHING);
+    builtins.stub(&family("video_", "get_duration get_position get_format get_status get_volume is_looping"), 0);
+    builtins.stub_with("video_draw", |vm, _| numbers(vm, &[-2.0]));
+    builtins.numbered(0, "video_status_closed video_status_preparing video_status_playing video_status_paused");
+    builtins.numbered(0, "video_format_rgba video_format_yuv");
+}
+
+fn declare_particles(builtins: &mut Builtins) {
+    builtins.topic("Particles and effects");
+    let silent = [
+        ("effect_", "clear create_above create_below create_depth create_layer"),
+        ("part_emitter_", "burst clear delay destroy destroy_all enable interval region relative stream"),
+        ("part_particles_", "burst clear create create_colour"),
+        (
+            "part_system_",
+            "angle automatic_draw automatic_update clear colour depth destroy draw_order drawit global_space layer
+             position update",
+        ),
+        (
+            "part_type_",
+            "alpha1 alpha2 alpha3 blend clear colour1 colour2 colour3 colour_hsv colour_mix colour_rgb death destroy
+             direction gravity life orientation scale shape size size_x size_y speed sprite step subimage",
+        ),
+        ("layer_particle_", "alpha angle blend x y xscale yscale"),
+        ("particle_", "delete"),
+    ];
+    silent.into_iter().for_each(|(prefix, names)| builtins.stub(&family(prefix, names), NOTHING));
+    builtins
+        .stub("part_system_create part_system_create_layer part_type_create part_emitter_create particle_add", HANDLE);
+    builtins.stub_with("part_system_exists part_type_exists part_emitter_exists particle_exists", |vm, args| {
+        Ok(args.last().is_some_and(|&handle| vm.heap.number(handle) == Some(HANDLE.into())).into())
+    });
+    builtins.stub(&family("layer_particle_get_", "angle blend x y"), 0);
+    builtins.stub(&family("layer_particle_get_", "alpha xscale yscale"), 1);
+    builtins
+        .stub("layer_particle_get_id layer_particle_get_instance layer_particle_get_system part_system_get_layer", -1);
+    builtins.stub("part_particles_count", 0);
+    builtins.stub_with("particle_get_info part_system_get_info", |vm, _| {
+        let emitters = empty_array(vm, &[])?;
+        crate::engine::scenery::record(vm, &[("emitters", emitters)])
+    });
+    let lists = [
+        ("ef_", "explosion ring ellipse firework smoke smokeup star spark flare cloud rain snow"),
+        ("pt_shape_", "pixel disk square line star circle ring sphere flare spark explosion cloud smoke snow"),
+        ("ps_shape_", "rectangle ellipse diamond line"),
+        ("ps_distr_", "linear gaussian invgaussian"),
+        ("ps_mode_", "stream burst"),
+    ];
+    for (prefix, names) in lists {
+        names.split(' ').zip(0..).for_each(|(name, number)| builtins.constant(&format!("{prefix}{name}"), number));
+    }
+}
+
+fn declare_filters(builtins: &mut Builtins) {
+    builtins.topic("Layer filters");
+    builtins.stub(
+        "fx_set_parameter fx_set_parameters fx_set_single_layer layer_clear_fx layer_enable_fx layer_set_fx layer_shader
+         layer_force_draw_depth",
+        NOTHING,
+    );
+    builtins.stub("fx_get_single_layer layer_fx_is_enabled layer_is_draw_depth_forced", false);
+    builtins.stub("fx_get_parameter layer_get_forced_depth", 0);
+    builtins.stub("layer_get_shader", -1);
+    builtins.stub_with("fx_create fx_get_parameters layer_get_fx", empty_struct);
+    builtins.stub_with("fx_get_name", empty_text);
+    builtins.stub_with("fx_get_parameter_names", empty_array);
+}
+
+/// Every sequence is over as soon as it starts, and its moments never run.
+fn declare_sequences(builtins: &mut Builtins) {
+    builtins.topic("Sequences");
+    builtins.stub(
+        &family("layer_sequence_", "angle destroy headdir headpos pause play speedscale x y xscale yscale"),
+        NOTHING,
+    );
+    builtins.stub(&family("layer_sequence_get_", "angle headpos length x y"), 0);
+    builtins.stub(&family("layer_sequence_get_", "headdir speedscale xscale yscale"), 1);
+    builtins.stub("layer_sequence_create", HANDLE);
+    builtins.stub("layer_sequence_is_finished sequence_exists", true);
+    builtins.stub("layer_sequence_exists layer_sequence_is_paused", false);
+    builtins.stub("sequence_destroy sequence_instance_override_object", NOTHING);
+    builtins.stub_with(
+        "layer_sequence_get_instance layer_sequence_get_sequence sequence_create sequence_get sequence_keyframe_new
+         sequence_keyframedata_new sequence_track_new",
+        empty_struct,
+    );
+    builtins.stub_with("sequence_get_objects", empty_array);
+    builtins.variable("in_sequence", Scope::Instance, |_, _| Ok(Value::FALSE), None);
+    builtins.variable("drawn_by_sequence", Scope::Instance, |_, _| Ok(Value::FALSE), Some(|_, _, _| Ok(())));
+    builtins.variable("sequence_instance", Scope::Instance, |_, _| Ok(NOTHING), None);
+    builtins.numbered(0, "seqplay_oneshot seqplay_loop seqplay_pingpong");
+    builtins.constant("seqdir_right", 1);
+    builtins.constant("seqdir_left", -1);
+}
+
+fn declare_skeletons(builtins: &mut Builtins) {
+    builtins.topic("Skeletal animation");
+    builtins.stub(
+        &family(
+            "skeleton_",
+            "animation_clear animation_list animation_mix animation_set animation_set_ext animation_set_frame
+             animation_set_position attachment_destroy attachment_set bone_data_get bone_data_set bone_list bone_state_get
+             bone_state_set collision_draw_set skin_list skin_set find_slot slot_colour_set slot_data slot_data_instance
+             slot_list",
+        ),
+        NOTHING,
+    );
+    builtins.stub(
+        &family("draw_", "skeleton skeleton_collision skeleton_instance skeleton_time enable_skeleton_blendmodes enable_skeleton_blend_override"),
+        NOTHING,
+    );
+    builtins.stub(&family("skeleton_", "animation_get_frame animation_get_position get_num_bounds slot_colour_get"), 0);
+    builtins.stub(
+        &family(
+            "skeleton_",
+            "animation_get_duration animation_get_frames slot_alpha_get attachment_create attachment_create_colour
+             attachment_replace attachment_replace_colour",
+        ),
+        1,
+    );
+    builtins.stub(
+        "skeleton_animation_is_looping skeleton_attachment_exists draw_get_enable_skeleton_blendmodes
+         draw_get_enable_skeleton_blend_override",
+        false,
+    );
+    builtins.stub("skeleton_animation_is_finished", true);
+    builtins.stub_with(&family("skeleton_", "animation_get animation_get_ext attachment_get skin_get"), empty_text);
+    builtins.stub_with("skeleton_animation_get_event_frames skeleton_get_bounds", empty_array);
+    builtins.stub_with("skeleton_get_minmax", |vm, _| numbers(vm, &[0.0; 4]));
+    builtins.stub_with("skeleton_skin_create", empty_struct);
+}
+
+fn declare_layer_text(builtins: &mut Builtins) {
+    builtins.topic("Text on layers");
+    let (zero, one) = (
+        "angle blend charspacing font frameh framew halign linespacing origin paragraphspacing valign wrap wrapmode x y
+         xorigin yorigin",
+        "alpha xscale yscale",
+    );
+    builtins.stub(&family("layer_text_", &format!("{zero} {one} text destroy")), NOTHING);
+    builtins.stub(&family("layer_text_get_", zero), 0);
+    builtins.stub(&family("layer_text_get_", one), 1);
+    builtins.stub("layer_text_create layer_text_get_id", HANDLE);
+    builtins.stub("layer_text_exists", false);
+    builtins.stub_with("layer_text_get_text", empty_text);
+    builtins.numbered(0, "textalign_left textalign_center textalign_right textalign_justify");
+    builtins.numbered(0, "textalign_top textalign_middle textalign_bottom");
+}
