@@ -2,7 +2,7 @@
 
 use std::hash::Hash;
 
-use egui_macroquad::egui::text::{LayoutJob, TextWrapping};
+use egui_macroquad::egui::text::{LayoutJob, LayoutSection, TextWrapping};
 use egui_macroquad::egui::{
     self, Align, Align2, Button, Color32, CursorIcon, FontId, Frame, Id, Layout, Margin, Painter, Pos2, Rect, Response,
     RichText, Sense, Stroke, StrokeKind, TextEdit, TextFormat, Ui, UiBuilder, Vec2, WidgetInfo, WidgetType, pos2, vec2,
@@ -41,15 +41,42 @@ impl Phrase {
         self
     }
 
+    /// The name of a key, which `show` puts on a cap.
+    pub fn key(mut self, name: &str) -> Self {
+        let format = TextFormat {
+            background: Color32::WHITE,
+            valign: Align::Center,
+            ..TextFormat::simple(medium(13.5), THEME.text.strong)
+        };
+        let padding = "\u{a0}".repeat(if name.len() == 1 { 2 } else { 1 });
+        self.0.append(&format!("{padding}{name}{padding}"), 1.0, format);
+        self
+    }
+
     /// As a paragraph, with air between its lines.
     pub fn show(mut self, ui: &mut Ui) -> Response {
         self.0.sections.iter_mut().for_each(|section| section.format.line_height = Some(19.0));
-        ui.add(egui::Label::new(self.0).wrap())
+        // egui's own backgrounds are square and as tall as the line, so a key's cap is painted here.
+        let is_cap =
+            |section: &mut LayoutSection| std::mem::take(&mut section.format.background) != Color32::TRANSPARENT;
+        let caps: Vec<bool> = self.0.sections.iter_mut().map(is_cap).collect();
+        let (corner, galley, response) = egui::Label::new(self.0).wrap().layout_in_ui(ui);
+        for glyphs in
+            galley.rows.iter().flat_map(|row| row.glyphs.chunk_by(|one, next| one.section_index == next.section_index))
+        {
+            if caps[glyphs[0].section_index as usize] {
+                let (left, right, base) = (glyphs[0].pos.x, glyphs[glyphs.len() - 1].max_x(), glyphs[0].pos.y);
+                let cap = Rect::from_x_y_ranges(left..=right, base - 12.0..=base + 4.0).translate(corner.to_vec2());
+                ui.painter().rect_filled(cap, 4.0, mix(THEME.signal.engine, 0.25));
+            }
+        }
+        ui.painter().galley(corner, galley, THEME.text.normal);
+        response
     }
 
     /// On one line from the left of `rect`, cut to fit. Returns where it ends.
     pub fn paint(mut self, painter: &Painter, rect: Rect) -> f32 {
-        if rect.width() < 12.0 {
+        if rect.width() < 6.0 {
             return rect.left();
         }
         self.0.wrap = TextWrapping::truncate_at_width(rect.width());

@@ -128,18 +128,7 @@ fn with_keys(line: &str) -> Phrase {
         let key =
             Some(word.trim_end()).filter(|word| is_key(word)).unwrap_or(word.trim_end_matches([' ', '.', ',', ':']));
         if is_key(key) && plain.matches('`').count() % 2 == 0 {
-            phrase = phrase.prose(&plain, THEME.text.normal).with(
-                format!("\u{a0}{key}\u{a0}"),
-                medium(13.0),
-                THEME.text.strong,
-            );
-            phrase
-                .0
-                .sections
-                .iter_mut()
-                .next_back()
-                .into_iter()
-                .for_each(|cap| cap.format.background = mix(THEME.signal.engine, 0.22));
+            phrase = phrase.prose(&plain, THEME.text.normal).key(key);
             plain = word[key.len()..].to_owned();
         } else {
             plain += word;

@@ -33,7 +33,7 @@ pub fn ui(ui: &mut Ui, shown: &Shown, desk: &mut Desk) -> f32 {
             what_if(ui, reorder, shown, desk);
         }
     });
-    scrolled.inner_rect.bottom()
+    scrolled.inner_rect.top() + scrolled.content_size.y.clamp(0.0, scrolled.inner_rect.height())
 }
 
 /// Returns what `button`, at its right, returns.

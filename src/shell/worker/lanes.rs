@@ -8,8 +8,8 @@ use crate::base::clip;
 use crate::trace::{Cause, Change, Dispatch, InstanceId, Kind, Legend, Owner, Phase, Record, Seq};
 
 const LONGEST_LABEL: usize = 26;
-const PADDING: f64 = 1.4;
-const GAP: f64 = 0.5;
+const PADDING: f64 = 1.2;
+const GAP: f64 = 0.4;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Lane {

@@ -156,10 +156,10 @@ fn background(ui: &Ui, rect: Rect, at: Position, page: &Page, shown: &Shown, des
 }
 
 fn paint_note(ui: &Ui, area: Rect, note: &Note) -> f32 {
-    let colour = if note.has_happened { note.colour } else { THEME.text.faint };
+    let colour = if note.has_happened { note.colour } else { mix(THEME.text.muted, 0.8) };
     let width = (widgets::text_width(ui, &note.text, mono(NOTE_SIZE)) + 9.0).min(area.width() - 4.0);
     let plate = Rect::from_min_size(pos2(area.left(), area.top() + 1.5), vec2(width, area.height() - 3.0));
-    ui.painter().rect_filled(plate, 4.0, mix(colour, 0.17));
+    ui.painter().rect_filled(plate, 4.0, mix(colour, if note.has_happened { 0.17 } else { 0.08 }));
     Phrase::default()
         .with(&note.text, mono(NOTE_SIZE), colour)
         .paint(ui.painter(), plate.with_min_x(plate.left() + 4.0));

@@ -126,7 +126,7 @@ fn note(record: &Record, start: &Record, legend: &Legend) -> Option<(String, Col
         Kind::Read { place, value, .. } => (format!("{}={value}", name(place)), muted),
         Kind::Write { cause: Cause::Derived | Cause::Initial | Cause::Parameter, .. } => return None,
         Kind::Write { place, old: Datum::Unset, new, .. } => (format!("{}={new}", name(place)), signal.accent),
-        Kind::Write { place, old, new, .. } => (format!("{} {old}→{new}", name(place)), signal.accent),
+        Kind::Write { place, old, new, .. } => (format!("{} {old} → {new}", name(place)), signal.accent),
         Kind::Branch { taken, .. } => (taken.to_string(), if *taken { signal.good } else { signal.warning }),
         Kind::With { count, .. } => (counted(*count as usize, "instance"), signal.other),
         Kind::Query(_) => (legend.describe(record).split_once(' ')?.1.to_owned(), signal.good),

@@ -10,11 +10,11 @@ use crate::shell::look::{Scroller, THEME, icon, medium, mix, mono, tint};
 use crate::shell::worker::{Lane, Lanes, Mark, Outline, Shown, describe_in_lane};
 use crate::trace::{Kind, Record};
 
-const NAMES_WIDTH: f32 = 86.0;
+const NAMES_WIDTH: f32 = 78.0;
 const BANDS_HEIGHT: f32 = 24.0;
 const CHIP_HEIGHT: f32 = 18.0;
 /// The largest of these is used that lets the whole frame fit.
-const FONT_SIZES: [f32; 3] = [13.0, 12.0, 11.0];
+const FONT_SIZES: [f32; 4] = [13.0, 12.0, 11.0, 10.0];
 
 #[derive(Default)]
 pub struct LanesView {
@@ -86,7 +86,7 @@ impl LanesView {
         let area = Rect::from_min_max(whole.min + vec2(NAMES_WIDTH, BANDS_HEIGHT), whole.max);
         let column = |size: f32| f64::from(widgets::text_width(ui, "0000000000", mono(size))) / 10.0;
         let fits = |size: &f32| lanes.width * column(*size) <= f64::from(area.width());
-        let font_size = FONT_SIZES.into_iter().find(fits).unwrap_or(12.0);
+        let font_size = FONT_SIZES.into_iter().find(fits).unwrap_or(FONT_SIZES[1]);
         let lane_height = ((area.height() - 10.0) / lanes.rows.len() as f32).clamp(28.0, 44.0).floor();
         let mut grid = Grid { lanes, area, font_size, column: column(font_size), lane_height, scroll: (0.0, 0.0) };
         if self.revealed.replace(shown.moment) != Some(shown.moment)
