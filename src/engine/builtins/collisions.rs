@@ -172,7 +172,7 @@ fn trace_query(vm: &mut Vm, function: &str, search: &Search, targets: Value, pic
     };
     let (mut candidates, mut misses) = (Vec::new(), Vec::new());
     for among in each_target(vm, targets).into_iter().filter_map(|target| among(vm, target).ok()).collect::<Vec<_>>() {
-        let near = vm.host.members_near(among, &around);
+        let near = vm.host.members_near(among, around);
         let world = &*vm.host;
         for slot in near.into_iter().filter(|slot| search.admits(*slot, &world.instances[*slot])) {
             let hit = world.probe(search.tested).is_some_and(|probe| world.hits(&probe, slot, search.precise));

@@ -2,8 +2,8 @@
 
 use std::ops::ControlFlow;
 
-use super::space::FEW;
-use super::{Body, Pose, Probe, touch};
+use super::space::{Extent, FEW};
+use super::{Body, Pose, Probe};
 use crate::engine::instances::{Instance, Shape, State};
 use crate::engine::world::World;
 use crate::gml::InstanceSlot;
@@ -159,12 +159,14 @@ impl World {
         among: Among,
         mut found: impl FnMut(InstanceSlot) -> ControlFlow<()>,
     ) -> ControlFlow<()> {
-        let Some(area) = self.probe(search.tested).map(|probe| probe.area()) else { return ControlFlow::Continue(()) };
+        let Some(area) = self.probe(search.tested).map(|probe| Extent::of(probe.area())) else {
+            return ControlFlow::Continue(());
+        };
         let mut near = self.scratch.take();
         let narrowed = self.narrow(among, &area, &mut near);
         let mut candidates = if narrowed { &near[..] } else { self.members(&among) }.iter().copied();
         let flow = candidates.try_for_each(|slot| {
-            let close = touch(self.space.bounds(slot), &area) && search.admits(slot, &self.instances[slot]);
+            let close = self.space.extent(slot).touches(&area) && search.admits(slot, &self.instances[slot]);
             let hit = close && self.probe(search.tested).is_some_and(|probe| self.hits(&probe, slot, search.precise));
             if hit { found(slot) } else { ControlFlow::Continue(()) }
         });
@@ -182,17 +184,17 @@ impl World {
     }
 
     /// The members of a small group, or else those that touch `area`; oldest first.
-    pub fn members_near(&mut self, among: Among, area: &Rect) -> Vec<InstanceSlot> {
-        let mut near = Vec::new();
+    pub fn members_near(&mut self, among: Among, area: Rect) -> Vec<InstanceSlot> {
+        let (area, mut near) = (&Extent::of(area), Vec::new());
         if !self.narrow(among, area, &mut near) {
             let members = self.members(&among);
-            near.extend(members.iter().filter(|slot| members.len() <= FEW || touch(self.space.bounds(**slot), area)));
+            near.extend(members.iter().filter(|slot| members.len() <= FEW || self.space.extent(**slot).touches(area)));
         }
         near
     }
 
     /// Lists the members near `area`, oldest first, if that is quicker than going through them all.
-    fn narrow(&mut self, among: Among, area: &Rect, near: &mut Vec<InstanceSlot>) -> bool {
+    fn narrow(&mut self, among: Among, area: &Extent, near: &mut Vec<InstanceSlot>) -> bool {
         self.index();
         if !self.space.touching(area, self.members(&among).len(), near) {
             return false;

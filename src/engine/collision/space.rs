@@ -1,23 +1,80 @@
 //! Every instance's box, and a grid that finds the boxes near an area. It is a cache: no result depends on it.
+//!
+//! A box is filed once, under the cell of its top left corner, in the finest of several grids whose cells are as
+//! large as the box. Everything is kept small, because with many instances the time goes into cache misses.
 
-use smallvec::SmallVec;
-
-use super::probe::touch;
 use crate::gml::InstanceSlot;
 use crate::trace::Rect;
 
-/// The box of an instance that has no mask. It touches nothing.
-const NOWHERE: Rect = Rect { left: f64::NAN, top: f64::NAN, right: f64::NAN, bottom: f64::NAN };
 /// Up to this many boxes are quicker to test one by one.
 pub const FEW: usize = 24;
-/// A box over more cells than this is kept out of the grid, and offered to every search.
-const MOST_CELLS: u64 = 256;
+/// Each level's cells are four times as wide as the last one's. The top level is one cell.
+const LEVELS: usize = 8;
+const NONE: u32 = u32::MAX;
+
+/// A box in single precision. Rounding keeps order, so two that touch before it still touch after it.
+#[derive(Clone, Copy, Debug)]
+pub struct Extent {
+    near: [f32; 2],
+    far: [f32; 2],
+}
+
+impl Extent {
+    /// It touches nothing.
+    const NOWHERE: Self = Self { near: [f32::NAN; 2], far: [f32::NAN; 2] };
+
+    #[inline]
+    pub fn of(area: Rect) -> Self {
+        Self { near: [area.left as f32, area.top as f32], far: [area.right as f32, area.bottom as f32] }
+    }
+
+    #[inline]
+    pub fn touches(&self, other: &Self) -> bool {
+        (self.near[0] <= other.far[0])
+            & (other.near[0] <= self.far[0])
+            & (self.near[1] <= other.far[1])
+            & (other.near[1] <= self.far[1])
+    }
+
+    #[inline]
+    fn size(&self) -> [f64; 2] {
+        [0, 1].map(|axis| f64::from(self.far[axis]) - f64::from(self.near[axis]))
+    }
+}
+
+#[derive(Clone, Copy, Debug)]
+struct Entry {
+    extent: Extent,
+    bucket: u32,
+    /// Its neighbours in that bucket.
+    previous: u32,
+    next: u32,
+}
+
+#[derive(Clone, Copy, Debug)]
+struct Bucket {
+    first: u32,
+    count: u32,
+}
+
+#[derive(Clone, Copy, Debug, Default)]
+struct Level {
+    cell: f64,
+    cells_per_pixel: f64,
+    /// The greatest width and height filed here.
+    reach: [f64; 2],
+    is_used: bool,
+}
 
 #[derive(Debug, Default)]
 pub struct Space {
     /// By slot; empty until the first search.
-    boxes: Vec<Rect>,
-    grid: Option<Grid>,
+    entries: Vec<Entry>,
+    /// A power of two of them, or none until a search needs the grid. Cells far apart may share one.
+    buckets: Vec<Bucket>,
+    levels: [Level; LEVELS],
+    /// The buckets that the running search looks in.
+    reached: Vec<u32>,
 }
 
 /// A copy starts empty, which keeps keyframes small.
@@ -27,131 +84,154 @@ impl Clone for Space {
     }
 }
 
+impl Level {
+    /// Truncating makes the cells around zero wider, and is much quicker than `floor`.
+    #[inline]
+    fn cell_at(&self, at: f64) -> i32 {
+        (at * self.cells_per_pixel) as i32
+    }
+}
+
 impl Space {
     pub fn is_empty(&self) -> bool {
-        self.boxes.is_empty()
+        self.entries.is_empty()
     }
 
     #[inline]
-    pub fn bounds(&self, slot: InstanceSlot) -> &Rect {
-        self.boxes.get(slot.0 as usize).unwrap_or(&NOWHERE)
+    pub fn extent(&self, slot: InstanceSlot) -> &Extent {
+        self.entries.get(slot.0 as usize).map_or(&Extent::NOWHERE, |entry| &entry.extent)
     }
 
     #[inline]
     pub fn set(&mut self, slot: InstanceSlot, bounds: Option<Rect>) {
-        let (index, bounds) = (slot.0 as usize, bounds.unwrap_or(NOWHERE));
-        if index >= self.boxes.len() {
-            self.boxes.resize(index + 1, NOWHERE);
-            self.grid.take_if(|grid| grid.buckets.len() < index);
-        }
-        let old = std::mem::replace(&mut self.boxes[index], bounds);
-        if let Some(grid) = &mut self.grid {
-            let (from, to) = (grid.cells(&old), grid.cells(&bounds));
-            if from != to {
-                grid.remove(slot, from);
-                grid.insert(slot, to);
+        let index = slot.0 as usize;
+        if index >= self.entries.len() {
+            self.entries.resize(index + 1, Entry { extent: Extent::NOWHERE, bucket: NONE, previous: NONE, next: NONE });
+            if index > self.buckets.len() {
+                self.buckets.clear();
             }
+        }
+        self.entries[index].extent = bounds.map_or(Extent::NOWHERE, Extent::of);
+        if !self.buckets.is_empty() {
+            self.file(slot.0);
         }
     }
 
     /// Adds to `found` the slots whose boxes touch `area`, in no order and perhaps twice. It declines, with
     /// false, where testing `alternative` boxes one by one would be quicker.
-    pub fn touching(&mut self, area: &Rect, alternative: usize, found: &mut Vec<InstanceSlot>) -> bool {
-        if alternative <= FEW {
+    #[inline]
+    pub fn touching(&mut self, area: &Extent, alternative: usize, found: &mut Vec<InstanceSlot>) -> bool {
+        if alternative <= FEW || !self.reach(area, alternative) {
             return false;
         }
-        let grid = self.grid.get_or_insert_with(|| Grid::new(&self.boxes));
-        let Some(cells) = grid.cells(area) else { return true };
-        if cells.count() > alternative as u64 {
-            return false;
-        }
-        let buckets = || cells.buckets(grid.buckets.len()).map(|bucket| &grid.buckets[bucket][..]);
-        if buckets().map(<[_]>::len).sum::<usize>() + grid.large.len() >= alternative {
-            return false;
-        }
-        for bucket in buckets().chain([&grid.large[..]]) {
-            found.extend(bucket.iter().filter(|slot| touch(&self.boxes[slot.0 as usize], area)));
+        for &first in &self.reached {
+            let mut slot = first;
+            while let Some(entry) = self.entries.get(slot as usize) {
+                if entry.extent.touches(area) {
+                    found.push(InstanceSlot(slot));
+                }
+                slot = entry.next;
+            }
         }
         true
     }
-}
 
-#[derive(Debug)]
-struct Grid {
-    cells_per_pixel: f64,
-    /// A power of two of them. Cells far apart may share one.
-    buckets: Vec<SmallVec<[InstanceSlot; 6]>>,
-    large: Vec<InstanceSlot>,
-}
-
-/// A block of cells, all four edges included.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-struct Cells {
-    left: i32,
-    top: i32,
-    right: i32,
-    bottom: i32,
-}
-
-impl Cells {
-    fn count(self) -> u64 {
-        let along = |near: i32, far: i32| u64::from(far.abs_diff(near)) + 1;
-        along(self.left, self.right).saturating_mul(along(self.top, self.bottom))
-    }
-
-    fn buckets(self, count: usize) -> impl Iterator<Item = usize> {
-        (self.top..=self.bottom).flat_map(move |row| {
-            let start = ((row as u64).wrapping_mul(0x9e37_79b9_7f4a_7c15) >> 32) as usize;
-            (self.left..=self.right).map(move |column| start.wrapping_add(column as usize) & (count - 1))
-        })
-    }
-}
-
-impl Grid {
-    /// Cells are about twice as wide as the median box.
-    fn new(boxes: &[Rect]) -> Self {
-        let size = |bounds: &Rect| (bounds.right - bounds.left).max(bounds.bottom - bounds.top);
-        let mut sizes: Vec<u32> = boxes.iter().map(size).filter(|size| *size > 0.0).map(|size| size as u32).collect();
-        sizes.sort_unstable();
-        let cell = sizes.get(sizes.len() / 2).map_or(64, |size| size.clamp(&8, &256).next_power_of_two() * 2);
-        let buckets = vec![SmallVec::new(); (boxes.len() * 2).next_power_of_two().max(256)];
-        let mut grid = Self { cells_per_pixel: 1.0 / f64::from(cell), buckets, large: Vec::new() };
-        for (bounds, slot) in boxes.iter().zip(0..) {
-            grid.insert(InstanceSlot(slot), grid.cells(bounds));
+    /// Lists the first slot of each bucket that may hold a box touching `area`, unless that is over budget.
+    fn reach(&mut self, area: &Extent, budget: usize) -> bool {
+        if self.buckets.is_empty() {
+            self.build();
         }
-        grid
-    }
-
-    /// Truncating makes the cells around zero wider, and is much quicker than `floor`.
-    #[inline]
-    fn cells(&self, area: &Rect) -> Option<Cells> {
-        let cell = |at: f64| (at * self.cells_per_pixel) as i32;
-        touch(area, area).then(|| Cells {
-            left: cell(area.left),
-            top: cell(area.top),
-            right: cell(area.right),
-            bottom: cell(area.bottom),
-        })
-    }
-
-    fn insert(&mut self, slot: InstanceSlot, cells: Option<Cells>) {
-        match cells {
-            Some(cells) if cells.count() > MOST_CELLS => self.large.push(slot),
-            Some(cells) => cells.buckets(self.buckets.len()).for_each(|bucket| self.buckets[bucket].push(slot)),
-            None => {}
-        }
-    }
-
-    fn remove(&mut self, slot: InstanceSlot, cells: Option<Cells>) {
-        match cells {
-            Some(cells) if cells.count() > MOST_CELLS => self.large.retain(|held| *held != slot),
-            Some(cells) => cells.buckets(self.buckets.len()).for_each(|bucket| {
-                let bucket = &mut self.buckets[bucket];
-                if let Some(at) = bucket.iter().position(|held| *held == slot) {
-                    bucket.swap_remove(at);
+        self.reached.clear();
+        let mut cost = 0;
+        for (number, level) in self.levels.iter().enumerate().filter(|(_, level)| level.is_used) {
+            let cells = |axis: usize| {
+                level.cell_at(f64::from(area.near[axis]) - level.reach[axis])..=level.cell_at(area.far[axis].into())
+            };
+            for row in cells(1) {
+                for column in cells(0) {
+                    let bucket = self.buckets[self.bucket_of(number, column, row) as usize];
+                    self.reached.push(bucket.first);
+                    cost += 1 + bucket.count as usize;
+                    if cost >= budget {
+                        return false;
+                    }
                 }
-            }),
-            None => {}
+                cost += 1;
+                if cost >= budget {
+                    return false;
+                }
+            }
+        }
+        true
+    }
+
+    /// The finest cells are about twice as wide as the median box.
+    #[cold]
+    fn build(&mut self) {
+        let widths = self.entries.iter().map(|entry| entry.extent.size()).map(|size| size[0].max(size[1]) as u32);
+        let mut widths: Vec<u32> = widths.filter(|width| *width > 0).collect();
+        widths.sort_unstable();
+        let finest = widths.get(widths.len() / 2).map_or(64, |width| width.clamp(&8, &256).next_power_of_two() * 2);
+        self.levels = std::array::from_fn(|number| {
+            let cell = if number + 1 < LEVELS { f64::from(finest << (2 * number)) } else { f64::INFINITY };
+            Level { cell, cells_per_pixel: 1.0 / cell, ..Level::default() }
+        });
+        self.buckets =
+            vec![Bucket { first: NONE, count: 0 }; (self.entries.len() * 3 / 2).next_power_of_two().max(256)];
+        for slot in 0..self.entries.len() {
+            self.entries[slot].bucket = NONE;
+            self.file(slot as u32);
+        }
+    }
+
+    /// The cells of a row get neighbouring buckets.
+    #[inline]
+    fn bucket_of(&self, level: usize, column: i32, row: i32) -> u32 {
+        let start = ((row as u64).wrapping_add((level as u64) << 20).wrapping_mul(0x9e37_79b9_7f4a_7c15) >> 32) as u32;
+        start.wrapping_add(column as u32) & (self.buckets.len() as u32 - 1)
+    }
+
+    /// Moves an entry to the bucket that its box belongs in.
+    #[inline]
+    fn file(&mut self, slot: u32) {
+        let Entry { extent, bucket: old, .. } = self.entries[slot as usize];
+        let new = if extent.touches(&extent) { self.admit(&extent) } else { NONE };
+        if new == old {
+            return;
+        }
+        self.unlink(slot);
+        if let Some(bucket) = self.buckets.get_mut(new as usize) {
+            let next = std::mem::replace(&mut bucket.first, slot);
+            bucket.count += 1;
+            (self.entries[slot as usize].previous, self.entries[slot as usize].next) = (NONE, next);
+            if let Some(after) = self.entries.get_mut(next as usize) {
+                after.previous = slot;
+            }
+        }
+        self.entries[slot as usize].bucket = new;
+    }
+
+    /// The bucket for a box, whose level learns of its size.
+    #[inline]
+    fn admit(&mut self, extent: &Extent) -> u32 {
+        let size = extent.size();
+        let number =
+            self.levels.iter().position(|level| size[0] <= level.cell && size[1] <= level.cell).unwrap_or(LEVELS - 1);
+        let level = &mut self.levels[number];
+        if !level.is_used || size[0] > level.reach[0] || size[1] > level.reach[1] {
+            (level.reach, level.is_used) = ([0, 1].map(|axis| level.reach[axis].max(size[axis] + 1.0)), true);
+        }
+        let (column, row) = (level.cell_at(extent.near[0].into()), level.cell_at(extent.near[1].into()));
+        self.bucket_of(number, column, row)
+    }
+
+    fn unlink(&mut self, slot: u32) {
+        let Entry { bucket, previous, next, .. } = self.entries[slot as usize];
+        let Some(bucket) = self.buckets.get_mut(bucket as usize) else { return };
+        bucket.count -= 1;
+        *self.entries.get_mut(previous as usize).map_or(&mut bucket.first, |before| &mut before.next) = next;
+        if let Some(after) = self.entries.get_mut(next as usize) {
+            after.previous = previous;
         }
     }
 }
@@ -162,25 +242,26 @@ mod tests {
 
     #[test]
     fn the_grid_finds_what_testing_every_box_finds() {
+        const SIZES: [f64; 8] = [16.0, 40.0, 64.0, 300.0, 5000.0, 1e30, f64::INFINITY, f64::NAN];
         let mut random = fastrand::Rng::with_seed(7);
         let any_box = |random: &mut fastrand::Rng| {
             let (left, top) = (random.f64() * 4000.0 - 2000.0, random.f64() * 4000.0 - 2000.0);
-            let size =
-                [16.0, 40.0, 64.0, 300.0, 5000.0, f64::INFINITY, f64::NAN][random.usize(..7).min(random.usize(..7))];
-            Rect { left, top, right: left + size, bottom: top + size }
+            let [width, height] =
+                [(); 2].map(|()| SIZES[random.usize(..8).min(random.usize(..8)).min(random.usize(..8))]);
+            Rect { left, top, right: left + width, bottom: top + height }
         };
         let (mut space, mut answered) = (Space::default(), 0);
-        for round in 1..3000 {
+        for round in 1..2000 {
             space.set(InstanceSlot(random.u32(..round)), Some(any_box(&mut random)).filter(|_| round % 9 != 0));
-            let (area, mut found) = (any_box(&mut random), Vec::new());
+            let (area, mut found) = (Extent::of(any_box(&mut random)), Vec::new());
             if space.touching(&area, 10_000, &mut found) {
-                found.sort_unstable_by_key(|slot| slot.0);
+                found.sort_unstable();
                 found.dedup();
                 let all = (0..round).map(InstanceSlot);
-                assert_eq!(found, all.filter(|slot| touch(space.bounds(*slot), &area)).collect::<Vec<_>>());
+                assert_eq!(found, all.filter(|slot| space.extent(*slot).touches(&area)).collect::<Vec<_>>());
                 answered += 1;
             }
         }
-        assert!(answered > 2000);
+        assert!(answered > 1500);
     }
 }

@@ -5,7 +5,6 @@ use smallvec::SmallVec;
 
 use super::Frame;
 use super::pass::places;
-use crate::engine::collision::touch;
 use crate::engine::fields::Field;
 use crate::engine::instances::State;
 use crate::engine::records::Effect;
@@ -196,7 +195,7 @@ impl Frame<'_, '_> {
         }
         let world = &mut *self.vm.host;
         world.index();
-        let (area, mut near) = (*world.space.bounds(leader), world.scratch.take());
+        let (area, mut near) = (*world.space.extent(leader), world.scratch.take());
         let next = match world.space.touching(&area, round.population / (met + 1), &mut near) {
             true => self.next_of_near(round, leader, after, &near),
             false => self.next_of_all(round, leader, after),
@@ -232,13 +231,13 @@ impl Frame<'_, '_> {
 
     fn next_of_all(&self, round: &Round, leader: InstanceSlot, after: Option<Turn>) -> Option<(Turn, InstanceSlot)> {
         let world = &*self.vm.host;
-        let area = world.space.bounds(leader);
+        let area = world.space.extent(leader);
         round.partners.iter().enumerate().skip(after.map_or(0, |turn| turn.0)).find_map(|(index, &target)| {
             let turn = |slot: InstanceSlot| (index, world.instances[slot].rank());
             let list = world.colliders(target);
             let start = after.map_or(0, |after| list.partition_point(|slot| turn(*slot) <= after));
             let hit = |slot: &&InstanceSlot| {
-                touch(world.space.bounds(**slot), area) && self.meets(round, leader, (**slot, target))
+                world.space.extent(**slot).touches(area) && self.meets(round, leader, (**slot, target))
             };
             list[start..].iter().find(hit).map(|&slot| (turn(slot), slot))
         })

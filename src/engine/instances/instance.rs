@@ -21,6 +21,7 @@ pub enum State {
 
 /// What an instance's box depends on.
 #[derive(Clone, Copy, Debug, PartialEq)]
+#[repr(C)]
 pub struct Shape {
     pub pose: Pose,
     pub sprite: Option<SpriteId>,
@@ -42,7 +43,7 @@ impl TimelineRun {
 
 /// The fields that every frame touches come first, and share cache lines.
 #[derive(Clone, Debug)]
-#[repr(C)]
+#[repr(C, align(64))]
 pub struct Instance {
     pub id: InstanceId,
     pub(super) object: ObjectId,
@@ -55,15 +56,15 @@ pub struct Instance {
     pub solid: bool,
     /// Lower is older.
     pub(super) rank: u64,
-    pub(super) shape: Shape,
+    pub path: Option<Box<PathRun>>,
     pub xprevious: f64,
     pub yprevious: f64,
-    pub image_index: f64,
-    pub image_speed: f64,
+    pub velocity: Velocity,
     pub friction: f64,
     pub gravity: f64,
-    pub path: Option<Box<PathRun>>,
-    pub velocity: Velocity,
+    pub(super) shape: Shape,
+    pub image_index: f64,
+    pub image_speed: f64,
 
     pub gravity_direction: f64,
     pub xstart: f64,
