@@ -47,6 +47,19 @@ pub const LESSONS: &[BuiltInLesson] = lessons![
     "destroy-end-step.json",
     "key-twice.json",
     "key-twice-one-reader.json",
+    "gdscript/range.gd",
+    "gdscript/collection.gd",
+    "gdscript/nested.gd",
+    "gdscript/nested-field.gd",
+    "gdscript/empty.gd",
+    "gdscript/filter.gd",
+    "gdscript/slip-no-state.gd",
+    "gdscript/slip-test-first.gd",
+    "gdscript/slip-index-state.gd",
+    "gdscript/change-erase.gd",
+    "gdscript/change-dictionary.gd",
+    "gdscript/change-copy.gd",
+    "gdscript/built-in.gd",
 ];
 
 impl BuiltInLesson {

@@ -13,6 +13,8 @@ pub enum FindingKind {
     OrderDependent,
     MissedOverlap,
     AmbiguousObject,
+    SharedIteratorState,
+    ChangedDuringIteration,
 }
 
 impl FindingKind {
@@ -25,6 +27,8 @@ impl FindingKind {
             FindingKind::OrderDependent => "order-dependent",
             FindingKind::MissedOverlap => "missed-overlap",
             FindingKind::AmbiguousObject => "ambiguous-object",
+            FindingKind::SharedIteratorState => "shared-iterator-state",
+            FindingKind::ChangedDuringIteration => "changed-during-iteration",
         }
     }
 }

@@ -5,6 +5,7 @@ mod early_read;
 mod end_step;
 mod finding;
 mod hidden_parent;
+mod iteration;
 mod marked;
 mod missed_overlap;
 mod race;
@@ -54,7 +55,7 @@ fn detectors(subject: &Subject) -> Vec<Box<dyn Detector>> {
             Box::<missed_overlap::MissedOverlaps>::default(),
             Box::<ambiguous_object::AmbiguousObjects>::default(),
         ],
-        None => Vec::new(),
+        None => vec![Box::<iteration::Iterations>::default()],
     }
 }
 

@@ -326,12 +326,14 @@ impl<'a> Vm<'a> {
 
     fn return_default(&mut self, function: &Function, mark: usize) -> Flow<Value> {
         let value = self.default_of(function.returns)?;
+        // After an error, these are that error and what it used.
+        let uses = self.uses(self.operands.max(mark));
         self.forget(mark);
         if function.returns.base != Base::Builtin(Type::Nil)
             && !function.name.starts_with('@')
             && function.name != "_init"
         {
-            self.note_value(|vm| Kind::Return { value: vm.datum(Some(&value)), uses: Uses::new() })?;
+            self.note_value(|vm| Kind::Return { value: vm.datum(Some(&value)), uses })?;
         }
         Ok(value)
     }

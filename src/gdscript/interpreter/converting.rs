@@ -225,6 +225,9 @@ impl Vm<'_> {
         if ty == Ty::VOID {
             return Ok(Value::Nil);
         }
+        if self.is_freed(&value) && matches!(ty.base, Base::Class(_)) {
+            return Ok(value);
+        }
         self.coerce(&value, ty, origin)?.map_or_else(
             || {
                 let (given, wanted) = (self.described_type(&value), self.program.type_name(ty));

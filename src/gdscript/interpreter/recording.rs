@@ -233,7 +233,7 @@ impl Vm<'_> {
     }
 
     pub(super) fn note_error(&mut self, message: &str) -> Flow<()> {
-        self.note(|vm| Kind::Error { message: Arc::new(message.to_owned()), uses: vm.uses(vm.operands) })
+        self.note_value(|vm| Kind::Error { message: Arc::new(message.to_owned()), uses: vm.uses(vm.operands) })
     }
 
     pub(super) fn report(&mut self, message: String, help: Option<String>) -> Flow<()> {

@@ -69,6 +69,10 @@ pub fn object_constant(name: &str) -> Option<Value> {
 pub fn type_constant(kind: Type, name: &str) -> Option<Value> {
     match kind {
         Type::Color => super::colors::named(name).map(Value::from),
+        Type::Plane => {
+            let axis = ["PLANE_YZ", "PLANE_XZ", "PLANE_XY"].iter().position(|plane| *plane == name)?;
+            Some(Math::new(kind, (0..3).map(|part| f64::from(part == axis))).into())
+        }
         _ if kind.is_transform() && name == "IDENTITY" => Some(Math::initial(kind).into()),
         _ if kind.is_vector() => vector_constant(kind, name),
         _ => None,

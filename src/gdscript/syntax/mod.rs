@@ -7,6 +7,7 @@ pub mod ast;
 mod declarations;
 mod expressions;
 mod literals;
+mod smoothing;
 mod statements;
 mod tokens;
 

@@ -3,6 +3,7 @@
 use gdck_syntax::SyntaxKind::{self, *};
 
 use super::ast::Word;
+use super::smoothing::smooth;
 use crate::base::{Diagnostic, Limit, Limits, Name, Source, Span};
 use crate::gdscript::deeper;
 
@@ -42,7 +43,7 @@ impl<'s> Parser<'s> {
         limits
             .check(Limit::HeapBytes, needed)
             .map_err(|limit| refuse(format!("Compiling this would go {limit}"), 0))?;
-        let lexed = gdck_syntax::tokenize(&without_comments(source.text()));
+        let lexed = gdck_syntax::tokenize(&smooth(source.text()));
         if let Some(error) = lexed.errors.first() {
             return Err(refuse(error.message().to_owned(), error.range().start()));
         }
@@ -208,19 +209,4 @@ impl<'s> Parser<'s> {
         };
         self.expect(bracket, what)
     }
-}
-
-/// The text with line ends in place of comments and trailing blanks, which the lexer would take for the
-/// body of a lambda. Offsets stay as they are.
-fn without_comments(text: &str) -> String {
-    let tokens = gdck_syntax::tokenize(text).tokens;
-    let mut bytes = text.as_bytes().to_vec();
-    let mut trailing = true;
-    for token in tokens.iter().rev() {
-        trailing = token.kind == Newline || token.kind.is_comment() || (trailing && token.kind == Whitespace);
-        if trailing {
-            bytes[token.range.start() as usize..token.range.end() as usize].fill(b'\n');
-        }
-    }
-    String::from_utf8_lossy(&bytes).into_owned()
 }

@@ -3,6 +3,7 @@
 mod banners;
 mod boxes;
 mod camera;
+mod loops;
 mod marks;
 mod narration;
 mod tags;
@@ -70,7 +71,7 @@ impl Stage {
         let canvas = &mut widgets::region(ui, above.with_min_y(top), "canvas");
         match shown.legend().runtime {
             Some(_) => self.show_room(canvas, shown, desk),
-            None => widgets::empty_state(canvas, icon::ARROWS_CLOCKWISE, "No loop is running."),
+            None => loops::ui(canvas, shown),
         }
         edit_bar(canvas, shown, desk);
         narration::ui(&mut widgets::region(ui, below, "narration"), shown, desk);

@@ -1,0 +1,26 @@
+## lesson: The usual slips
+## variant: No state set
+## try: Press F10 to go from one step of the loop to the next.
+## try: Add `iter[0] = 0` to `_iter_init`.
+## see: The box stays null, so `_iter_get` fails and the body runs with null.
+## see: Then `_iter_next` fails too, which counts as false and ends the loop.
+extends Node
+
+class Numbers:
+	var items := [10, 20, 30]
+
+	func _iter_init(iter: Array) -> bool:
+		return not items.is_empty()
+
+	func _iter_next(iter: Array) -> bool:
+		iter[0] += 1
+		return iter[0] < items.size()
+
+	func _iter_get(index: Variant) -> Variant:
+		return items[index]
+
+
+func _ready() -> void:
+	var numbers := Numbers.new()
+	for n in numbers:
+		print(n)

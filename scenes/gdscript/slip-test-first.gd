@@ -1,0 +1,28 @@
+## lesson: The usual slips
+## variant: Test, then advance
+## try: Press F10 until the cursor leaves the row.
+## try: Move the state on first, and test it afterwards.
+## see: `_iter_next` answers for the item it is leaving, so the loop makes one round too many.
+## see: `_iter_get` fails on index 3, and the body runs with null.
+extends Node
+
+class Numbers:
+	var items := [10, 20, 30]
+
+	func _iter_init(iter: Array) -> bool:
+		iter[0] = 0
+		return not items.is_empty()
+
+	func _iter_next(iter: Array) -> bool:
+		var more: bool = iter[0] < items.size()
+		iter[0] += 1
+		return more
+
+	func _iter_get(index: Variant) -> Variant:
+		return items[index]
+
+
+func _ready() -> void:
+	var numbers := Numbers.new()
+	for n in numbers:
+		print(n)
