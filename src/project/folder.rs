@@ -10,7 +10,7 @@ use crate::base::{Diagnostic, Limit, Limits};
 pub struct Folder {
     /// With every link resolved.
     root: PathBuf,
-    pub(super) limits: Limits,
+    pub limits: Limits,
 }
 
 impl Folder {

@@ -15,6 +15,8 @@ pub struct Picture {
     pub room: Sheet,
     /// The GUI and the lesser views, on a screen from 0 to 1 each way.
     pub overlay: Sheet,
+    /// The collision masks that are no plain boxes, in white and in room coordinates.
+    pub masks: Sheet,
     /// The part of the room that the game's main view shows.
     pub camera: Rect,
     /// Where the whole screen lies in the room, when the main view's port is laid over `camera`.
@@ -105,6 +107,7 @@ pub struct TextLine {
     pub text: EcoString,
     pub size: Point,
     pub tints: [Tint; 4],
+    pub monospaced: bool,
     /// Empty where the game has no bitmap for the font. Any other font then fills `size`.
     pub letters: Vec<Letter>,
 }

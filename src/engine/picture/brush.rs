@@ -55,7 +55,7 @@ impl Blend {
 pub struct Brush {
     sheet: Sheet,
     /// From the coordinates that scripts use to the sheet's.
-    view: Affine,
+    pub view: Affine,
     blend: Blend,
     /// A shader decides a flat shape's colour, and it is often one that covers the screen.
     hides_flat_shapes: bool,

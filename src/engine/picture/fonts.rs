@@ -142,6 +142,10 @@ impl Face {
         size_of::<Face>() + self.family.len() + self.glyphs.len() * size_of::<Glyph>()
     }
 
+    pub fn is_monospaced(&self) -> bool {
+        self.advance('i') == self.advance('W')
+    }
+
     pub fn advance(&self, character: char) -> f64 {
         self.glyphs.get(&character).map(|glyph| glyph.advance).or(self.spare_advance).unwrap_or_else(|| {
             let known = ARIAL.get((character as usize).wrapping_sub(' ' as usize)).copied();

@@ -7,6 +7,7 @@ mod brush;
 mod builtins;
 mod fonts;
 mod images;
+mod masks;
 mod output;
 mod room;
 mod shapes;

@@ -152,7 +152,14 @@ impl World {
         let Some(progress) = self.canvas.output.progress.take() else { return };
         let (sight, Progress { room, overlay, has_begun, .. }) = (self.main_sight(), *progress);
         let room = if has_begun { room } else { self.sketch() };
-        let picture = Picture { room, overlay, camera: sight.area, screen: sight.screen(), is_sketch: !has_begun };
+        let picture = Picture {
+            room,
+            overlay,
+            masks: self.masks(),
+            camera: sight.area,
+            screen: sight.screen(),
+            is_sketch: !has_begun,
+        };
         let output = &mut self.canvas.output;
         output.seen = Arc::downgrade(output.finished.insert(Arc::new(picture)));
     }

@@ -79,8 +79,13 @@ impl Brush {
             let corner = Affine::at(-before(pen.halign, face.width(line)), top + row as f64 * spacing);
             let line = &line[..line.char_indices().nth(LONGEST_LINE).map_or(line.len(), |(at, _)| at)];
             let size = [face.width(line) as f32, face.line_height as f32];
-            let shape =
-                Shape::Text(Box::new(TextLine { text: line.into(), size, tints, letters: letters(line, face) }));
+            let shape = Shape::Text(Box::new(TextLine {
+                text: line.into(),
+                size,
+                tints,
+                monospaced: face.is_monospaced(),
+                letters: letters(line, face),
+            }));
             self.add(corner.then(&placement), shape);
         }
     }

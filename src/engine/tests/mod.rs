@@ -3,9 +3,11 @@
 mod collisions;
 mod docs;
 mod functions;
+mod picture;
 mod records;
 mod rooms;
 mod rules;
+mod scenery;
 
 use std::sync::Arc;
 use std::sync::atomic::AtomicBool;
@@ -88,10 +90,11 @@ impl Case {
     ) -> Outcome {
         let (input, cancel) = ((self.input)(game.frames_run()), AtomicBool::new(false));
         let (log, tracer) = (&mut |line: &str| log.push(line.into()), tracer.map(|tracer| tracer as &mut dyn Tracer));
-        game.advance(Turn { input: &input, tracer, log, reorder, paint: false, cancel: &cancel })
+        let paint = tracer.is_some();
+        game.advance(Turn { input: &input, tracer, log, reorder, paint, cancel: &cancel })
     }
 
-    /// The log on one line, with `|` between frames. It also checks that a traced copy reaches the same states.
+    /// The log on one line, with `|` between frames. It also checks that a traced and painted copy reaches the same states.
     fn log(&self, settings: &Settings) -> String {
         let (mut game, mut log) = (self.start(settings), Vec::new());
         for frame in 0..=self.frames {

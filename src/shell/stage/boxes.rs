@@ -46,11 +46,14 @@ pub fn paint<'a>(
     pane: &Pane<'a>,
     selected: Option<InstanceId>,
     hovered: Option<InstanceId>,
+    shows_all: bool,
 ) -> Vec<Drawn<'a>> {
     let all =
         pane.state.view.instances.iter().map(|instance| Drawn { instance, rect: pane.lens.area(extent(instance)) });
     let drawn: Vec<_> = all.filter(|drawn| drawn.rect.intersects(pane.lens.viewport)).collect();
-    if drawn.len() > CROWD {
+    if !shows_all {
+        drawn.iter().filter(|drawn| hovered == Some(drawn.instance.id)).for_each(|drawn| body(painter, drawn, true));
+    } else if drawn.len() > CROWD {
         let mut mesh = egui_macroquad::egui::Mesh::default();
         drawn.iter().for_each(|drawn| {
             mesh.add_colored_rect(drawn.rect.expand(0.5), tint(THEME.object(drawn.instance.object), 0.45))

@@ -8,6 +8,7 @@ const ZOOM_RANGE: (f32, f32) = (0.02, 24.0);
 const CLOSEST_FIT: f32 = 1.75;
 /// Screen space kept free around what is fitted, for names and values.
 const FIT_MARGIN: Vec2 = vec2(56.0, 52.0);
+const SCREEN_MARGIN: Vec2 = vec2(8.0, 8.0);
 /// Beyond this an `f32` position is too coarse to draw with.
 const FARTHEST: f64 = 1e7;
 
@@ -78,6 +79,12 @@ impl Camera {
             (Some(old), Aim::Free) => Lens { viewport, ..old },
         };
         *self.lens.insert(lens)
+    }
+
+    /// Fills the viewport with a game's screen, which then stands still however its camera moves.
+    pub fn lock_on(&mut self, viewport: Rect, screen: Rect) -> Lens {
+        let zoom = ((viewport.size() - SCREEN_MARGIN * 2.0) / screen.size().max(Vec2::splat(1.0))).min_elem();
+        *self.lens.insert(Lens { viewport, centre: screen.center(), zoom: zoom.clamp(ZOOM_RANGE.0, ZOOM_RANGE.1) })
     }
 
     pub fn lens(&self) -> Option<Lens> {

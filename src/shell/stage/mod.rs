@@ -6,6 +6,7 @@ mod camera;
 mod loops;
 mod marks;
 mod narration;
+mod picture;
 mod tags;
 
 use std::sync::Arc;
@@ -17,13 +18,14 @@ use egui_macroquad::egui::{
     Align, Align2, CursorIcon, Layout, PointerButton, Pos2, Rect, Response, Sense, Ui, UiBuilder, Vec2, pos2, vec2,
 };
 
+use self::picture::Easel;
 use super::desk::Desk;
 use super::dialogs::Request;
 use super::editor::{Editor, placed_ids};
 use super::look::widgets::{self, icon_button, icon_toggle};
 use super::look::{THEME, icon};
 use super::worker::{Command, Shown, State};
-use crate::trace::{InstanceId, Mouse};
+use crate::trace::{Author, Mouse};
 
 const NARRATION_HEIGHT: f32 = 32.0;
 
@@ -56,6 +58,7 @@ pub struct Stage {
     pub backdrops: Vec<Backdrop>,
     camera: Camera,
     drag: Option<Drag>,
+    easel: Easel,
 }
 
 impl Stage {
@@ -89,9 +92,11 @@ impl Stage {
             Some(_) => whole.split_top_bottom_at_fraction(0.5),
         };
         let selected = desk.selection.instance.and_then(|id| shown.now.instance(id));
-        let lens = match self.camera.lens().filter(|lens| self.drag.is_some() && lens.viewport == main) {
-            Some(held) => held,
-            None => {
+        let held = self.camera.lens().filter(|lens| self.drag.is_some() && lens.viewport == main);
+        let lens = match (held, self.game_screen(shown)) {
+            (Some(held), _) => held,
+            (None, Some(screen)) => self.camera.lock_on(main, screen),
+            (None, None) => {
                 self.camera.look(main, subject, selected.map(|instance| room_area(boxes::extent(instance)).center()))
             }
         };
@@ -113,14 +118,22 @@ impl Stage {
         self.view_bar(ui, shown);
     }
 
+    /// What the stage keeps to, while it shows what the player would see.
+    fn game_screen(&self, shown: &Shown) -> Option<Rect> {
+        self.easel.game_screen(shown).filter(|_| self.camera.aim == Aim::Fit)
+    }
+
     fn show_pane(&mut self, ui: &mut Ui, lens: Lens, state: &Arc<State>, shown: &Shown, desk: &mut Desk) {
         let pane = Pane { lens, state, shown, is_main: self.backdrops.is_empty() };
         self.backdrops.push(Backdrop { lens, state: Arc::clone(state) });
         let ui = &widgets::region(ui, lens.viewport, pane.is_main);
         let response = ui.interact(lens.viewport, ui.id().with("room"), Sense::CLICK | Sense::DRAG);
-        let hovered =
-            response.hover_pos().filter(|_| !desk.game_has_input()).and_then(|pointer| boxes::at(&pane, pointer));
-        let drawn = boxes::paint(ui.painter(), &pane, desk.selection.instance, hovered);
+        let (pointer, shows_boxes) =
+            (response.hover_pos().filter(|_| !desk.game_has_input()), self.easel.shows_boxes(&pane));
+        let author = self.easel.paint(ui.painter(), &pane, self.game_screen(shown).is_some(), pointer);
+        let in_box = pointer.filter(|_| shows_boxes).and_then(|pointer| boxes::at(&pane, pointer));
+        let pointed = author.unwrap_or(Author { instance: in_box, at: None });
+        let drawn = boxes::paint(ui.painter(), &pane, desk.selection.instance, pointed.instance, shows_boxes);
         let taken = marks::paint(ui.painter(), &pane, desk.selection.instance);
         tags::show(ui, &pane, &drawn, taken, desk);
         if desk.game_has_input() && pane.is_main {
@@ -129,16 +142,17 @@ impl Stage {
             if pane.is_main {
                 desk.worker.update_controls(|controls| controls.mouse = None);
             }
-            self.respond(ui, response, &pane, hovered, desk);
+            self.respond(ui, response, &pane, pointed, desk);
         }
     }
 
-    fn respond(&mut self, ui: &Ui, response: Response, pane: &Pane, hovered: Option<InstanceId>, desk: &mut Desk) {
+    fn respond(&mut self, ui: &Ui, response: Response, pane: &Pane, pointed: Author, desk: &mut Desk) {
         self.camera.zoom_with_wheel(ui, &response);
-        if response.double_clicked() && hovered.is_none() {
+        if response.double_clicked() && pointed.instance.is_none() {
             self.camera = Camera::default();
-        } else if let Some(id) = hovered.filter(|_| response.clicked()) {
-            desk.select_instance(pane.shown, id);
+        } else if response.clicked() {
+            pointed.instance.into_iter().for_each(|id| desk.select_instance(pane.shown, id));
+            pointed.at.into_iter().for_each(|at| desk.selection.show_line(pane.shown.legend(), at));
         }
         if response.drag_started_by(PointerButton::Primary) {
             self.drag =
@@ -157,7 +171,7 @@ impl Stage {
             (_, None) if response.drag_stopped() => self.drag = None,
             (_, None) => {}
         }
-        if hovered.is_some() {
+        if pointed != Author::default() {
             response.on_hover_cursor(if desk.editor.is_some() { CursorIcon::Move } else { CursorIcon::PointingHand });
         }
     }
@@ -171,6 +185,9 @@ impl Stage {
             }
             let tip = if shown.document.is_project() { "Fit the game" } else { "Keep every instance in view" };
             if icon_toggle(ui, icon::CORNERS_OUT, self.camera.aim == Aim::Fit, tip).clicked() {
+                self.camera = Camera::default();
+            }
+            if shown.document.is_project() && self.easel.toggles(ui) {
                 self.camera = Camera::default();
             }
         });

@@ -1,0 +1,54 @@
+//! The collision masks that are no plain boxes, as shapes for the window to lay over the picture.
+
+use super::brush::Brush;
+use super::images::{Source, placement};
+use super::shapes::vertex;
+use crate::engine::instances::Instance;
+use crate::engine::world::World;
+use crate::project::{MaskShape, Sprite};
+use crate::trace::{Affine, Author, Rect, Sheet, Tint};
+
+/// A precise mask is all of its frames together; more than these add little.
+const MOST_FRAMES: usize = 16;
+const ELLIPSE_SIDES: u32 = 32;
+
+impl World {
+    pub(super) fn masks(&self) -> Sheet {
+        let mut brush = Brush::plain(Sheet::default());
+        for instance in self.instances.master().iter().map(|&slot| &self.instances[slot]).filter(|it| it.is_active()) {
+            let sprite =
+                instance.shape().mask.or(instance.shape().sprite).and_then(|sprite| self.sprites.get(sprite.0));
+            if let Some(sprite) = sprite.filter(|sprite| sprite.shape != MaskShape::Rectangle) {
+                brush.mask(instance, sprite);
+            }
+        }
+        brush.into_sheet()
+    }
+}
+
+impl Brush {
+    fn mask(&mut self, instance: &Instance, sprite: &Sprite) {
+        self.author = Author { instance: Some(instance.id), at: None };
+        self.view = Affine::at(-sprite.origin.0, -sprite.origin.1).then(&placement(&instance.transform()));
+        let (left, top) = (f64::from(sprite.bbox.left), f64::from(sprite.bbox.top));
+        let (right, bottom) = (f64::from(sprite.bbox.right) + 1.0, f64::from(sprite.bbox.bottom) + 1.0);
+        let (area, (x, y)) = (Rect { left, top, right, bottom }, (left.midpoint(right), top.midpoint(bottom)));
+        let white = |corners: [(f64, f64); 4]| corners.map(|(x, y)| vertex(x, y, Tint::WHITE));
+        let mut frame = |frame: f64| {
+            Source::frame(sprite, frame)
+                .iter()
+                .for_each(|source| self.part(source, area, Affine::at(left, top), [Tint::WHITE; 4]));
+        };
+        match sprite.shape {
+            MaskShape::PrecisePerFrame => frame(instance.image_index),
+            MaskShape::Precise => (0..sprite.frames.len().min(MOST_FRAMES)).for_each(|index| frame(index as f64)),
+            MaskShape::Ellipse => {
+                self.rounded(area, (f64::INFINITY, f64::INFINITY), [Tint::WHITE; 2], ELLIPSE_SIDES, false)
+            }
+            MaskShape::Diamond => self.fan(&white([(x, top), (right, y), (x, bottom), (left, y)]), None),
+            MaskShape::Rectangle | MaskShape::RotatedRectangle => {
+                self.fan(&white([(left, top), (right, top), (right, bottom), (left, bottom)]), None);
+            }
+        }
+    }
+}

@@ -1,0 +1,151 @@
+//! The display list, and what scripts can measure.
+
+use std::fmt::Write;
+use std::sync::atomic::AtomicBool;
+
+use expect_test::{Expect, expect};
+
+use super::scenery::add_assets;
+use super::{Case, game};
+use crate::engine::{Game, Settings};
+use crate::profile::Runtime::Modern;
+use crate::project::{Font, Glyph};
+use crate::trace::{Ending, Input, Item, Machine, Rect, Shape, Sheet, Turn};
+
+fn list(sheet: &Sheet, indent: usize, text: &mut String) {
+    for Item { shape, placement, additive, author } in &sheet.items {
+        let part = |part: &Rect| format!("{},{} {}x{}", part.left, part.top, part.size().0, part.size().1);
+        let what = match shape {
+            Shape::Fill(tint) => format!("fill {:?}", tint.0),
+            Shape::Image { part: shown, .. } => format!("image {}", part(shown)),
+            Shape::Triangles { vertices, .. } => format!("{} triangles from {:?}", vertices.len() / 3, vertices[0].at),
+            Shape::Lines { vertices, .. } => format!("{} lines", vertices.len() / 2),
+            Shape::Text(line) => format!("text {:?}", line.text),
+            Shape::Tiles(grid) => format!("tiles {:?}", grid.cells.to_vec()),
+            Shape::Sheet { sheet, part: shown, .. } => {
+                format!("sheet {}{}", part(shown), if sheet.erased { " erased" } else { "" })
+            }
+            Shape::Repeated { step, .. } => format!("repeated {step:?}"),
+        };
+        let (id, line) =
+            (author.instance.map(|id| format!(" by {}", id.0)), author.at.map(|at| format!(" line {}", at.line)));
+        let (at, added) = (placement.origin, if *additive { " added" } else { "" });
+        writeln!(text, "{:indent$}{what} at {at:?}{added}{}{}", "", id.unwrap_or_default(), line.unwrap_or_default())
+            .unwrap();
+        if let Shape::Sheet { sheet, .. } = shape {
+            list(sheet, indent + 2, text);
+        }
+    }
+}
+
+impl Case {
+    /// Only the last frame is painted, as after a seek.
+    fn painted(&self) -> Game {
+        let mut game = self.start(&Settings { runtime: Modern, ..Settings::default() });
+        for frame in 0..=self.frames {
+            let (input, cancel, paint) = (&Input::default(), &AtomicBool::new(false), frame == self.frames);
+            let outcome = game.advance(Turn { input, tracer: None, log: &mut |_| {}, reorder: None, paint, cancel });
+            assert_eq!((outcome.errors, outcome.ending), (Vec::new(), Ending::Frame));
+            assert_eq!(game.view().picture.is_some(), paint);
+        }
+        game
+    }
+
+    fn draws(self, expected: Expect) {
+        let case = self.adjusted(add_assets);
+        // This compares a painted run with one that is not.
+        case.log(&Settings::default());
+        let (picture, mut text) = (case.painted().view().picture.unwrap(), String::new());
+        list(&picture.room, 0, &mut text);
+        text += if picture.overlay.items.is_empty() { "" } else { "overlay\n" };
+        list(&picture.overlay, 0, &mut text);
+        expected.assert_eq(&text);
+    }
+}
+
+#[test]
+fn layers_sprites_and_draw_events_interleave_by_depth() {
+    let create = "depth = 50; layer_background_create(layer_create(100), -1);
+        tilemap_set(layer_tilemap_create(layer_create(20), 4, 4, set, 2, 1), 3, 1, 0);
+        instance_create_depth(1, 1, 70, B); instance_create_depth(2, 2, 0, B); instance_create_depth(3, 3, 0, B).visible = false;";
+    let draw = "draw_sprite_part(spr, 0, 24, 0, 16, 8, 5, 6);\ndraw_circle(9, 9, 4, true);";
+    game(
+        "a1",
+        &[
+            ("A.create", create),
+            ("A.draw", draw),
+            ("B.create", "sprite_index = spr"),
+            ("A.draw_gui", "draw_text(512, 0, 7)"),
+        ],
+    )
+    .draws(expect![]);
+}
+
+#[test]
+fn a_frame_with_no_draw_phase_is_a_sketch_and_step_draws_nothing() {
+    game("a1", &[("A.create", "sprite_index = spr; draw_text(0, 0, 1)"), ("A.draw", "draw_text(0, 0, 2)")])
+        .frames(0)
+        .draws(expect![]);
+}
+
+#[test]
+fn text_wraps_and_aligns() {
+    let draw = "draw_set_halign(fa_right); draw_set_valign(fa_bottom); draw_text_ext(100, 100, \"one two three\\nunbreakable\", 10, 70);";
+    game("a1", &[("A.draw", draw)]).draws(expect![]);
+}
+
+#[test]
+fn text_is_measured_by_the_fonts_own_glyphs() {
+    let code = "draw_set_font(f); say(string_width(\"aa a\\na\"), string_height(\"a\\r\\na\"), string_height(\"\"), string_width(\"?\"));
+        say(string_width_ext(\"aa aa aa\", 5, 31), string_height_ext(\"aa aa aa\", 5, 31), string_height_ext(\"aa aa aa\", -1, 1));
+        draw_set_font(font_add_sprite_ext(spr, \"abcd\", false, 2)); say(string_width(\"ab\"), string_height(\"a\"));";
+    game("a1", &[("A.create", code)])
+        .adjusted(|project| {
+            add_assets(project);
+            let glyph = |character, advance| Glyph { character, x: 0, y: 0, width: 5, height: 9, offset: 0.0, advance };
+            project.fonts.push(Font {
+                name: "f".into(),
+                line_height: 12.0,
+                glyphs: vec![glyph(' ', 3.0), glyph('a', 7.0)],
+                ..Font::default()
+            });
+        })
+        .frames(0)
+        .on(Modern, expect!["24/24/0/3 31/17/36 68/16"]);
+}
+
+#[test]
+fn a_surface_keeps_what_was_drawn_in_frames_that_were_not_painted() {
+    let create = "s = surface_create(64, 32); surface_set_target(s); draw_clear(c_red);
+        gpu_set_blendmode(bm_subtract); draw_circle(5, 5, 5, false); gpu_set_blendmode(bm_add); draw_point(1, 2);
+        gpu_set_blendmode(bm_normal); surface_reset_target();";
+    let draw = "draw_surface(s, 10, 20); gpu_set_blendmode_ext(bm_dest_colour, bm_zero); draw_surface(s, 0, 0); gpu_set_blendmode(bm_normal);";
+    game("a1", &[("A.create", create), ("A.draw", draw)]).frames(3).draws(expect![]);
+}
+
+#[test]
+fn drawing_the_application_surface_shows_the_room_and_does_not_cover_it() {
+    let gui =
+        "draw_clear(c_black); surface_set_target(s); draw_clear(c_black); draw_surface(application_surface, 0, 0);
+        surface_reset_target(); draw_surface(s, 0, 0); draw_text(0, 0, \"over\");";
+    game("a1", &[("A.create", "s = surface_create(8, 8); sprite_index = spr;"), ("A.draw_gui", gui)]).draws(expect![]);
+}
+
+#[test]
+fn endless_drawing_stays_bounded() {
+    let draw = "surface_set_target(s); repeat (20000) draw_point(1, 1); draw_surface(t, 0, 0); surface_reset_target();
+        surface_set_target(t); draw_surface(s, 0, 0); surface_reset_target(); repeat (100) draw_surface(s, 0, 0);";
+    let create = "s = surface_create(8, 8); t = surface_create(8, 8);";
+    let picture = game("a1", &[("A.create", create), ("A.draw", draw)]).frames(6).painted().view().picture.unwrap();
+    assert!(picture.room.overflowed && (1..=250_000).contains(&picture.room.weight), "{}", picture.room.weight);
+}
+
+#[test]
+fn a_snapshot_does_not_keep_the_picture_alive() {
+    let case = game("a1", &[]);
+    let mut game = case.painted();
+    let snapshot = game.snapshot();
+    assert!(snapshot.view().picture.is_some());
+    case.advance(&mut game, &mut Vec::new(), None, None);
+    assert!(snapshot.view().picture.is_none());
+}

@@ -1,0 +1,176 @@
+//! Layers, tile maps, cameras, the window, sprites and stubs, as scripts see them.
+
+use expect_test::expect;
+
+use super::{Case, add_sprite, game};
+use crate::engine::Settings;
+use crate::profile::Runtime::{Modern, Studio1};
+use crate::project::{AnimationCurve, CurveChannel, CurvePoint, MaskShape, Project, RoomId, SpriteId, TileSet};
+use crate::trace::{Input, Mouse};
+
+pub fn add_assets(project: &mut Project) {
+    add_sprite(project, "spr", (32, 16), 4, MaskShape::Rectangle);
+    project.backgrounds.push(project.sprites[0].clone());
+    project.backgrounds[0].name = "back".into();
+    let sprite = Some(SpriteId(0));
+    project.tile_sets.push(TileSet { name: "set".into(), sprite, tile_width: 8, tile_height: 8, ..TileSet::default() });
+    let points = [(0.0, 0.0), (1.0, 10.0)].map(|(x, y)| CurvePoint { x, y, ..CurvePoint::default() }).to_vec();
+    let channels = vec![CurveChannel { name: "rise".into(), kind: 0, points }];
+    project.curves.push(AnimationCurve { name: "ease".into(), channels });
+    project.rooms.push(crate::project::Room {
+        name: "second".into(),
+        instances: Vec::new(),
+        ..project.rooms[0].clone()
+    });
+    project.room_order.push(RoomId(1));
+}
+
+fn starting(code: &str) -> Case {
+    game("a1", &[("A.create", code)]).adjusted(add_assets).frames(0)
+}
+
+#[test]
+fn an_instance_takes_its_depth_and_its_visibility_from_its_layer() {
+    let create = r#"top = layer_create(-5, "Top"); b = instance_create_layer(0, 0, "top", B);
+        say(b.depth, b.layer == top, layer_has_instance(top, B)); layer_depth(top, 7); say(b.depth);
+        layer = top; say(depth, layer_get_name(layer)); depth = 1; say(layer);"#;
+    let step = "layer_set_visible(top, !layer_get_visible(top)); if (current_time > 40) layer_destroy(top);";
+    game("a1", &[("A.create", create), ("A.step", step), ("B.draw", "say(\"drawn\")"), ("B.destroy", "say(\"gone\")")])
+        .frames(3)
+        .on(Modern, expect!["-5/1/1 7 7/Top -1 | | drawn | gone"]);
+}
+
+#[test]
+fn a_missing_layer_is_an_error_only_to_create_on() {
+    starting(r#"say(layer_get_id("No"), layer_exists("No"), layer_get_x("No")); layer_x("No", 1); instance_create_layer(0, 0, "No", B);"#)
+        .on(Modern, expect![[r#"-1/0/-1 error: instance_create_layer: expected a layer of this room, got the string "No""#]]);
+}
+
+#[test]
+fn layers_scroll_animate_and_run_their_scripts_around_their_instances() {
+    let create = r#"l = layer_create(10); layer_hspeed(l, 2); e = layer_sprite_create(l, 0, 0, spr); layer_sprite_speed(e, 1.5);
+        instance_create_layer(0, 0, l, B);
+        layer_script_begin(l, function() { say("begin", event_type == ev_draw); }); layer_script_end(l, function() { say("end"); });"#;
+    game(
+        "a1",
+        &[("A.create", create), ("A.draw", "say(layer_get_x(l), layer_sprite_get_index(e))"), ("B.draw", "say(\"b\")")],
+    )
+    .adjusted(add_assets)
+    .frames(3)
+    .on(Modern, expect!["| begin/1 b end 2/1.50 | begin/1 b end 4/3 | begin/1 b end 6/0.50"]);
+}
+
+#[test]
+fn a_persistent_instance_brings_its_layer_and_a_target_room_keeps_its_changes() {
+    let create = r#"persistent = true; layer = layer_create(3, "Mine");
+        layer_set_target_room(second); layer_create(9, "Ready"); layer_reset_target_room(); say(layer_exists("Ready"));"#;
+    let start = r#"if (room == second) say(layer_get_name(layer), depth, layer_get_depth("Ready"));"#;
+    game("a1", &[("A.create", create), ("A.step", "room_goto(second)"), ("A.room_start", start)])
+        .adjusted(add_assets)
+        .on(Modern, expect!["0 | Mine/3/9"]);
+}
+
+#[test]
+fn a_tile_map_is_read_by_cell_and_by_pixel() {
+    starting(
+        "var l = layer_create(0), map = layer_tilemap_create(l, 16, 0, set, 4, 3); layer_y(l, 8);
+         say(layer_tilemap_get_id(l) == map, tilemap_set(map, tile_set_flip(5, true), 1, 2), tilemap_set(map, 1, 4, 0));
+         var data = tilemap_get_at_pixel(map, 24, 31); say(tile_get_index(data), tile_get_flip(data), tile_get_mirror(data));
+         say(tilemap_get_at_pixel(map, 15, 8), tilemap_get_cell_x_at_pixel(map, 47, 8), tilemap_get_cell_y_at_pixel(map, 47, 32));
+         tilemap_set_width(map, 9); say(tilemap_get(map, 1, 2) == data, tilemap_get(map, 8, 2), tilemap_get_tile_width(map));
+         layer_tilemap_create(l, 0, 0, set, 1000000, 1000000);",
+    )
+    .on(Modern, expect![[r#"1/1/0 5/1/0 -1/3/-1 1/0/8 error: layer_tilemap_create: past the limit of 32000000 items in one array or collection. --max-array-length raises the limit"#]]);
+}
+
+#[test]
+fn studio_1_tiles_and_backgrounds() {
+    starting(
+        "var t = tile_add(back, 0, 0, 16, 16, 100, 100, 50); say(tile_layer_find(50, 115, 100) == t, tile_layer_find(50, 116, 100));
+         tile_layer_shift(50, 5, 0); tile_layer_depth(50, 60); say(tile_get_x(t), tile_get_depth(t), tile_get_count());
+         tile_layer_delete_at(60, 110, 110); say(tile_exists(t));
+         say(background_visible[2], background_index[2]); background_index[2] = back; background_x[2] = 4;
+         say(background_width[2], background_x[2], background_x[0], background_get_height(back));",
+    )
+    .on(Studio1, expect!["1/-1 105/60/1 0 0/-1 32/4/0/16"]);
+}
+
+#[test]
+fn a_camera_follows_within_its_border_its_speed_and_the_room() {
+    let create = "view_enabled = true; view_visible[0] = true; hspeed = 400;
+        view_camera[0] = camera_create_view(0, 0, 200, 100, 0, A, 350, -1, 50, 50);";
+    game("a1@100,300", &[("A.create", create), ("A.draw", "say(camera_get_view_x(view_camera[0]), view_yview[0])")])
+        .frames(3)
+        .on(Modern, expect!["| 350/250 | 700/250 | 824/250"]);
+}
+
+#[test]
+fn draw_runs_once_for_each_view_and_the_gui_once() {
+    let create = "view_enabled = true; view_visible[0] = true; view_visible[3] = true;";
+    game("a1", &[("A.create", create), ("A.draw", "say(view_current)"), ("A.draw_gui", "say(\"gui\")")])
+        .on(Studio1, expect!["| 0 3 gui"]);
+}
+
+#[test]
+fn matrices_place_and_size_a_camera() {
+    starting(
+        "var c = camera_create(); camera_set_view_mat(c, matrix_build_lookat(300, 200, -10, 300, 200, 0, 0, 1, 0));
+         camera_set_proj_mat(c, matrix_build_projection_ortho(320, 180, 1, 1000));
+         say(camera_get_view_x(c), camera_get_view_y(c), camera_get_view_width(c), camera_get_view_height(c));
+         var d = camera_create(); camera_set_proj_mat(d, camera_get_proj_mat(c)); camera_set_view_mat(d, camera_get_view_mat(c));
+         say(camera_get_view_x(d), camera_get_view_y(d));",
+    )
+    .on(Modern, expect!["140/110/320/180 140/110"]);
+}
+
+#[test]
+fn the_mouse_reaches_the_gui_through_the_view() {
+    let create = "say(window_get_width(), display_get_gui_height()); view_enabled = true; view_visible[0] = true;
+        camera_set_view_pos(view_camera[0], 100, 100); camera_set_view_size(view_camera[0], 256, 192); display_set_gui_size(512, 384);";
+    game(
+        "a1",
+        &[
+            ("A.create", create),
+            ("A.step", "say(device_mouse_x_to_gui(0), device_mouse_y_to_gui(0), window_mouse_get_x())"),
+        ],
+    )
+    .input(|_| Input { mouse: Mouse { x: 110.0, y: 150.0, ..Mouse::default() }, ..Input::default() })
+    .on(Modern, expect!["1024/768 | 20/100/40"]);
+}
+
+#[test]
+fn changing_a_sprite_moves_the_boxes_that_use_it() {
+    starting(
+        "var copy = sprite_duplicate(spr); sprite_index = copy; say(bbox_left, sprite_get_number(copy));
+         sprite_set_offset(copy, 10, 0); say(bbox_left, sprite_get_xoffset(spr));
+         sprite_collision_mask(copy, false, bboxmode_manual, 4, 0, 8, 8, bboxkind_rectangular, 0); say(bbox_left);
+         sprite_delete(copy); say(sprite_exists(copy), sprite_get_width(copy), sprite_add(\"none.png\", 1, 0, 0, 0, 0));",
+    )
+    .on(Modern, expect!["100/4 90/0 94 0/-1/-1"]);
+}
+
+#[test]
+fn a_curve_is_one_struct_that_scripts_may_change() {
+    starting(
+        "var rise = animcurve_get_channel(ease, \"rise\"); say(animcurve_channel_evaluate(rise, 0.25));
+         animcurve_get(ease).channels[0].points[1].value = 2; say(animcurve_channel_evaluate(rise, 0.5));
+         animcurve_get_channel(ease, \"fall\");",
+    )
+    .on(Modern, expect![[r#"2.50 1 error: animcurve_get_channel: the curve has no channel "fall""#]]);
+}
+
+#[test]
+fn stubs_give_harmless_values_and_are_counted() {
+    let case = starting(
+        "var system = part_system_create(); say(part_system_exists(system), part_system_exists(-1), audio_is_playing(0));
+         audio_is_playing(1); say(steam_initialised(), steam_get_persona_name() == \"\", get_string(\"Name?\", \"Ada\"));
+         audio_play_sond(0);",
+    );
+    case.on(Modern, expect![]);
+    let game = case.start(&Settings::default());
+    let list = |functions: &[(crate::base::Name, u32)]| {
+        functions.iter().map(|(name, uses)| format!("{name} {uses}, ")).collect::<String>()
+    };
+    expect![].assert_eq(&list(&game.report().stubbed));
+    expect!["audio_play_sond 1, "].assert_eq(&list(&game.report().missing));
+}

@@ -1,0 +1,334 @@
+//! Turning a sheet's items into meshes on the screen, and noting what lies under the pointer.
+
+use std::ops::Range;
+use std::sync::Arc;
+
+use egui_macroquad::egui::epaint::{TextShape, Vertex};
+use egui_macroquad::egui::text::{LayoutJob, TextFormat};
+use egui_macroquad::egui::{Color32, Mesh, Painter, Pos2, Rect, TextureId, Vec2, epaint, pos2, vec2};
+
+use super::textures::{Finish, Texture, Textures, premultiplied};
+use crate::base::Name;
+use crate::shell::look::{mono, regular};
+use crate::trace::{self, Affine, Author, Item, Point, Shape, Sheet, TextLine, TileGrid, Tint, tile};
+
+/// The most triangles in one picture.
+const BUDGET: usize = 600_000;
+/// How much shows of a flat colour on a surface that had holes cut in it.
+const FAINT: f32 = 0.3;
+/// What is fainter than this cannot be clicked.
+const LEAST_PICKED_ALPHA: u8 = 64;
+/// Stands in for an image that cannot be read.
+const PLACEHOLDER: Color32 = Color32::from_rgba_premultiplied(70, 30, 70, 90);
+
+/// How a shape reaches the screen.
+#[derive(Clone, Copy)]
+pub struct Look {
+    pub to_screen: Affine,
+    /// What a fill or an endless repeat covers, and what nothing is drawn outside.
+    pub clip: Rect,
+    /// Multiplies red, green, blue and alpha.
+    pub tint: [f32; 4],
+    pub additive: bool,
+    pub silhouette: bool,
+}
+
+pub struct Mesher<'a> {
+    painter: &'a Painter,
+    textures: &'a mut Textures,
+    pass: u64,
+    pixels_per_point: f32,
+    /// What has not gone to the painter yet, and its clip.
+    batch: (Mesh, Rect),
+    budget: usize,
+    author: Author,
+    pointer: Option<Pos2>,
+    /// The last thing drawn under the pointer by an instance or a line of code.
+    pub picked: Option<Author>,
+    /// An image that could not be shown.
+    pub unreadable: Option<Name>,
+}
+
+impl Look {
+    pub fn new(to_screen: Affine, clip: Rect) -> Self {
+        Self { to_screen, clip, tint: [1.0; 4], additive: false, silhouette: false }
+    }
+
+    fn placed(self, placement: &Affine) -> Self {
+        Self { to_screen: placement.then(&self.to_screen), ..self }
+    }
+
+    fn point(&self, point: Point) -> Pos2 {
+        self.to_screen.apply(point).into()
+    }
+
+    /// Clockwise from the top left.
+    fn corners(&self, [width, height]: Point) -> [Pos2; 4] {
+        [[0.0, 0.0], [width, 0.0], [width, height], [0.0, height]].map(|corner| self.point(corner))
+    }
+
+    fn scale(&self) -> f32 {
+        Vec2::from(self.to_screen.down).length()
+    }
+
+    fn colour(&self, Tint(tint): Tint) -> Color32 {
+        let colour = premultiplied([0, 1, 2, 3].map(|channel| (f32::from(tint[channel]) * self.tint[channel]) as u8));
+        if self.additive { colour.additive() } else { colour }
+    }
+
+    /// The columns and rows of a grid with these steps that can be seen.
+    fn visible_cells(&self, step: Point) -> Option<[Range<i32>; 2]> {
+        let (back, clip) = (self.to_screen.inverse()?, self.clip);
+        let corners = [clip.min, clip.right_top(), clip.max, clip.left_bottom()];
+        let seen = Rect::from_points(&corners.map(|corner| back.apply(corner.into()).into()));
+        Some([0, 1].map(|axis| match step[axis] {
+            0.0 => 0..1,
+            step => (seen.min[axis] / step).floor() as i32..(seen.max[axis] / step).ceil() as i32,
+        }))
+    }
+}
+
+impl<'a> Mesher<'a> {
+    pub fn new(painter: &'a Painter, textures: &'a mut Textures, pointer: Option<Pos2>) -> Self {
+        let (pass, pixels_per_point) = (painter.ctx().cumulative_pass_nr(), painter.pixels_per_point());
+        let (batch, author) = ((Mesh::default(), Rect::NOTHING), Author::default());
+        Self {
+            painter,
+            textures,
+            pass,
+            pixels_per_point,
+            batch,
+            budget: BUDGET,
+            author,
+            pointer,
+            picked: None,
+            unreadable: None,
+        }
+    }
+
+    pub fn is_spent(&self) -> bool {
+        self.budget == 0
+    }
+
+    fn spend(&mut self) -> bool {
+        self.budget = self.budget.saturating_sub(1);
+        !self.is_spent()
+    }
+
+    pub fn flush(&mut self) {
+        if !self.batch.0.is_empty() {
+            self.painter.with_clip_rect(self.batch.1).add(std::mem::take(&mut self.batch.0));
+        }
+    }
+
+    pub fn sheet(&mut self, sheet: &Sheet, look: Look) {
+        for item in &sheet.items {
+            let faint = if sheet.erased && item.shape.is_flat() { FAINT } else { 1.0 };
+            self.item(item, Look { tint: [look.tint[0], look.tint[1], look.tint[2], look.tint[3] * faint], ..look });
+        }
+    }
+
+    pub fn item(&mut self, item: &Item, look: Look) {
+        if look.clip.is_positive() && self.spend() {
+            self.author = item.author;
+            self.shape(&item.shape, Look { additive: look.additive || item.additive, ..look.placed(&item.placement) });
+        }
+    }
+
+    fn shape(&mut self, shape: &Shape, look: Look) {
+        match shape {
+            &Shape::Fill(tint) => {
+                self.author = Author::default();
+                let Rect { min, max } = look.clip;
+                self.flat_quad([min, pos2(max.x, min.y), max, pos2(min.x, max.y)], [look.colour(tint); 4], look);
+            }
+            &Shape::Image { image, part, tints } => self.image(image, part, tints, look),
+            Shape::Triangles { vertices, image } => {
+                let texture = image.and_then(|image| self.texture(image, look));
+                for triangle in vertices.chunks_exact(3) {
+                    let vertex = |trace::Vertex { at, uv, tint }| Vertex {
+                        pos: look.point(at),
+                        uv: if texture.is_some() { uv.into() } else { epaint::WHITE_UV },
+                        color: look.colour(tint),
+                    };
+                    self.polygon(&[0, 1, 2].map(|corner| vertex(triangle[corner])), texture.as_deref(), look.clip);
+                }
+            }
+            Shape::Lines { vertices, width } => {
+                vertices.chunks_exact(2).for_each(|ends| self.line(ends[0], ends[1], *width, look))
+            }
+            Shape::Text(line) => self.text(line, look),
+            Shape::Tiles(grid) => self.tiles(grid, look),
+            Shape::Sheet { sheet, part, tint } => {
+                let clip = Rect::from_points(&look.corners(size_of_part(*part))).intersect(look.clip);
+                let tint = [0, 1, 2, 3].map(|channel| look.tint[channel] * f32::from(tint.0[channel]) / 255.0);
+                self.sheet(sheet, Look { clip, tint, ..look.placed(&Affine::at(-part.left, -part.top)) });
+            }
+            Shape::Repeated { shape, step } => {
+                let Some([columns, rows]) = look.visible_cells(*step).filter(|cells| !cells[0].is_empty()) else {
+                    return;
+                };
+                for (column, row) in rows.flat_map(|row| columns.clone().map(move |column| (column, row))) {
+                    if !self.spend() {
+                        break;
+                    }
+                    let (x, y) = (f64::from(column) * f64::from(step[0]), f64::from(row) * f64::from(step[1]));
+                    self.shape(shape, look.placed(&Affine::at(x, y)));
+                }
+            }
+        }
+    }
+
+    fn texture(&mut self, image: Name, look: Look) -> Option<Arc<Texture>> {
+        let finish = match look.scale() * self.pixels_per_point {
+            _ if look.silhouette => Finish::Silhouette,
+            ..0.98 => Finish::Smooth,
+            _ => Finish::Sharp,
+        };
+        let texture = self.textures.get(self.painter.ctx(), self.pass, image, finish);
+        self.unreadable = self.unreadable.or(texture.is_none().then_some(image));
+        texture
+    }
+
+    fn image(&mut self, image: Name, part: trace::Rect, tints: [Tint; 4], look: Look) {
+        let corners = look.corners(size_of_part(part));
+        if !Rect::from_points(&corners).intersects(look.clip) {
+            return;
+        }
+        let Some(texture) = self.texture(image, look) else { return self.flat_quad(corners, [PLACEHOLDER; 4], look) };
+        // Keeps the neighbouring tiles or letters in the image from showing at the edges.
+        let inset = if look.scale() * self.pixels_per_point < 0.98 { 0.5 } else { 0.02 };
+        let area =
+            Rect::from_min_size(pos2(part.left as f32, part.top as f32), size_of_part(part).into()).shrink(inset);
+        let uvs = [area.min, area.right_top(), area.max, area.left_bottom()]
+            .map(|uv| (uv.to_vec2() / texture.size).to_pos2());
+        let quad = [0, 1, 2, 3].map(|at| Vertex { pos: corners[at], uv: uvs[at], color: look.colour(tints[at]) });
+        self.polygon(&quad, Some(&texture), look.clip);
+    }
+
+    /// Never thinner than a pixel of the screen.
+    fn line(&mut self, from: trace::Vertex, to: trace::Vertex, width: f32, look: Look) {
+        let (start, end, [first, last]) =
+            (look.point(from.at), look.point(to.at), [from.tint, to.tint].map(|tint| look.colour(tint)));
+        let side =
+            (end - start).normalized().rot90() * (width.abs() * look.scale()).max(self.pixels_per_point.recip()) / 2.0;
+        self.flat_quad([start + side, end + side, end - side, start - side], [first, last, last, first], look);
+    }
+
+    fn tiles(&mut self, grid: &TileGrid, look: Look) {
+        let (width, height) = (grid.layout.size.0 as f32, grid.layout.size.1 as f32);
+        let Some([columns, rows]) = look.visible_cells([width, height]) else { return };
+        let within =
+            |range: Range<i32>, count: usize| range.start.max(0) as usize..(range.end.max(0) as usize).min(count);
+        let columns = within(columns, grid.columns as usize);
+        for row in within(rows, grid.cells.len() / grid.columns.max(1) as usize) {
+            for column in columns.clone() {
+                let cell = grid.cells.get(row * grid.columns as usize + column).unwrap_or(0) & grid.mask;
+                if cell & tile::INDEX == 0 {
+                    continue;
+                }
+                if !self.spend() {
+                    return;
+                }
+                let placement = tile_placement(cell, width.into(), height.into(), (column as f64, row as f64));
+                self.image(grid.image, grid.layout.part(cell), [Tint::WHITE; 4], look.placed(&placement));
+            }
+        }
+    }
+
+    fn text(&mut self, line: &TextLine, look: Look) {
+        let corners = look.corners(line.size);
+        if !Rect::from_points(&corners).expand(line.size[1] * look.scale()).intersects(look.clip) {
+            return;
+        }
+        if line.letters.first().is_some_and(|letter| self.texture(letter.image, look).is_some()) {
+            for letter in &line.letters {
+                let placement = Affine::at(letter.at[0].into(), letter.at[1].into());
+                self.image(letter.image, letter.part, line.tints, look.placed(&placement));
+            }
+        } else {
+            self.stand_in_text(line, corners, look);
+        }
+        self.pick(
+            &corners.map(|pos| Vertex { pos, uv: Pos2::ZERO, color: look.colour(line.tints[0]) }),
+            None,
+            look.clip,
+        );
+    }
+
+    /// The window's own font, spaced to take the room that the game's would.
+    fn stand_in_text(&mut self, line: &TextLine, corners: [Pos2; 4], look: Look) {
+        let (along, down, colour) = (corners[1] - corners[0], corners[3] - corners[0], look.colour(line.tints[0]));
+        let lay_out = |size: f32, extra_letter_spacing: f32| {
+            let size = size.floor().clamp(3.0, 160.0);
+            let font_id = if line.monospaced { mono(size) } else { regular(size) };
+            let format = TextFormat { font_id, extra_letter_spacing, color: colour, ..TextFormat::default() };
+            self.painter.layout_job(LayoutJob::single_section(line.text.to_string(), format))
+        };
+        if !(along.is_finite() && down.is_finite()) || down.length() < 2.0 {
+            return;
+        }
+        let tallest = (down.length() * 0.86).min(160.0);
+        let size = tallest * (along.length() / lay_out(tallest, 0.0).size().x.max(1.0)).min(1.0);
+        let gaps = line.text.chars().count().max(2) as f32 - 1.0;
+        let galley = lay_out(size, ((along.length() - lay_out(size, 0.0).size().x) / gaps).max(0.0));
+        let corner = corners[0] + down.normalized() * (down.length() - galley.size().y) / 2.0;
+        self.budget = self.budget.saturating_sub(line.text.len() * 8);
+        self.flush();
+        self.painter.with_clip_rect(look.clip).add(TextShape::new(corner, galley, colour).with_angle(along.angle()));
+    }
+
+    fn flat_quad(&mut self, corners: [Pos2; 4], colours: [Color32; 4], look: Look) {
+        let quad = [0, 1, 2, 3].map(|at| Vertex { pos: corners[at], uv: epaint::WHITE_UV, color: colours[at] });
+        self.polygon(&quad, None, look.clip);
+    }
+
+    /// A triangle or a convex quad.
+    fn polygon(&mut self, corners: &[Vertex], texture: Option<&Texture>, clip: Rect) {
+        if !corners.iter().all(|corner| corner.pos.is_finite()) || !self.spend() {
+            return;
+        }
+        let id = texture.map_or(TextureId::default(), |texture| texture.handle.id());
+        if (self.batch.0.texture_id, self.batch.1) != (id, clip) {
+            self.flush();
+            self.batch = (Mesh::with_texture(id), clip);
+        }
+        let mesh = &mut self.batch.0;
+        let first = mesh.vertices.len() as u32;
+        mesh.vertices.extend_from_slice(corners);
+        (2..corners.len() as u32).for_each(|last| mesh.add_triangle(first, first + last - 1, first + last));
+        self.pick(corners, texture, clip);
+    }
+
+    fn pick(&mut self, corners: &[Vertex], texture: Option<&Texture>, clip: Rect) {
+        let Some(pointer) = self.pointer.filter(|&pointer| self.author != Author::default() && clip.contains(pointer))
+        else {
+            return;
+        };
+        let uv = corners[1..].windows(2).find_map(|edge| uv_at(pointer, [corners[0], edge[0], edge[1]]));
+        if corners[0].color.a() >= LEAST_PICKED_ALPHA
+            && uv.is_some_and(|uv| texture.is_none_or(|it| it.is_solid_at(uv)))
+        {
+            self.picked = Some(self.author);
+        }
+    }
+}
+
+fn size_of_part(part: trace::Rect) -> Point {
+    [part.size().0 as f32, part.size().1 as f32]
+}
+
+/// A tile is mirrored and flipped first, and then turned a quarter clockwise, all about its centre.
+fn tile_placement(cell: u32, width: f64, height: f64, (column, row): (f64, f64)) -> Affine {
+    let sign = |bit: u32| if cell & bit == 0 { 1.0 } else { -1.0 };
+    let (centre, angle) =
+        (((column + 0.5) * width, (row + 0.5) * height), if cell & tile::ROTATE == 0 { 0.0 } else { -90.0 });
+    Affine::at(-width / 2.0, -height / 2.0).then(&Affine::posed(centre, (sign(tile::MIRROR), sign(tile::FLIP)), angle))
+}
+
+/// The texture's coordinates at a point, if the point is in the triangle.
+fn uv_at(point: Pos2, [a, b, c]: [Vertex; 3]) -> Option<Vec2> {
+    let sides = Affine { across: (b.pos - a.pos).into(), down: (c.pos - a.pos).into(), origin: a.pos.into() };
+    let [s, t] = sides.inverse()?.apply(point.into());
+    (s >= 0.0 && t >= 0.0 && s + t <= 1.0).then(|| vec2(a.uv.x, a.uv.y) + (b.uv - a.uv) * s + (c.uv - a.uv) * t)
+}

@@ -1,0 +1,106 @@
+//! A project's images as textures: read when first drawn, and dropped when room is needed.
+
+use std::path::Path;
+use std::sync::{Arc, Weak};
+
+use egui_macroquad::egui::{Color32, ColorImage, Context, TextureHandle, TextureOptions, Vec2, vec2};
+use rustc_hash::{FxHashMap, FxHashSet};
+
+use crate::base::Name;
+use crate::project::{Pixels, Project};
+
+/// The longest side that graphics cards can be counted on to take.
+const LONGEST_SIDE: u32 = 16_384;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Finish {
+    Sharp,
+    Smooth,
+    /// White wherever the image is not clear.
+    Silhouette,
+}
+
+pub struct Texture {
+    pub handle: TextureHandle,
+    pub size: Vec2,
+    /// One bit for each pixel that is not clear.
+    solid: Vec<u64>,
+}
+
+#[derive(Default)]
+pub struct Textures {
+    project: Weak<Project>,
+    /// With the last pass that used each.
+    loaded: FxHashMap<(Name, Finish), (Arc<Texture>, u64)>,
+    unreadable: FxHashSet<Name>,
+    pixels: usize,
+}
+
+impl Texture {
+    fn new(ctx: &Context, name: Name, Pixels { width, height, rgba }: Pixels, finish: Finish) -> Self {
+        let colour = |pixel: &[u8]| match finish {
+            Finish::Silhouette => Color32::from_white_alpha(if pixel[3] > 0 { 255 } else { 0 }),
+            Finish::Sharp | Finish::Smooth => premultiplied([pixel[0], pixel[1], pixel[2], pixel[3]]),
+        };
+        let pixels: Vec<Color32> = rgba.chunks_exact(4).map(colour).collect();
+        let bits = |run: &[Color32]| run.iter().rev().fold(0, |bits, pixel| bits << 1 | u64::from(pixel.a() > 0));
+        let solid = pixels.chunks(64).map(bits).collect();
+        let options = if finish == Finish::Smooth { TextureOptions::LINEAR } else { TextureOptions::NEAREST };
+        // `load_texture` refuses sides above 2048, since the backend does not tell egui what the card can take.
+        let image = ColorImage { size: [width as usize, height as usize], pixels };
+        let id = ctx.tex_manager().write().alloc(name.to_string(), image.into(), options);
+        Self { handle: TextureHandle::new(ctx.tex_manager(), id), size: vec2(width as f32, height as f32), solid }
+    }
+
+    /// `uv` runs from 0 to 1.
+    pub fn is_solid_at(&self, uv: Vec2) -> bool {
+        let at = (uv * self.size).min(self.size - Vec2::splat(1.0));
+        let bit = at.y as usize * self.size.x as usize + at.x as usize;
+        self.solid.get(bit / 64).is_some_and(|bits| bits >> (bit % 64) & 1 == 1)
+    }
+
+    fn pixel_count(&self) -> usize {
+        self.solid.len() * 64
+    }
+}
+
+/// GameMaker blends the numbers as they stand, with no regard to gamma, and so does the window.
+pub fn premultiplied([red, green, blue, alpha]: [u8; 4]) -> Color32 {
+    let scaled = |channel: u8| ((u16::from(channel) * u16::from(alpha) + 127) / 255) as u8;
+    Color32::from_rgba_premultiplied(scaled(red), scaled(green), scaled(blue), alpha)
+}
+
+impl Textures {
+    /// Starts afresh if this is another project, or the same one read again.
+    pub fn serve(&mut self, project: &Arc<Project>) {
+        if !std::ptr::eq(self.project.as_ptr(), Arc::as_ptr(project)) {
+            *self = Self { project: Arc::downgrade(project), ..Self::default() };
+        }
+    }
+
+    pub fn get(&mut self, ctx: &Context, pass: u64, name: Name, finish: Finish) -> Option<Arc<Texture>> {
+        if let Some((texture, used)) = self.loaded.get_mut(&(name, finish)) {
+            *used = pass;
+            return Some(texture.clone());
+        }
+        let project = self.project.upgrade().filter(|_| !self.unreadable.contains(&name))?;
+        // All of them together may have as many pixels as one image may.
+        let budget = project.folder.as_ref()?.limits.image_pixels;
+        if self.pixels > budget {
+            self.loaded.retain(|_, (_, used)| *used + 1 >= pass);
+            self.pixels = self.loaded.values().map(|(texture, _)| texture.pixel_count()).sum();
+        }
+        if self.pixels > budget {
+            return None;
+        }
+        let pixels = project.pixels(Path::new(name.as_str())).ok();
+        let Some(pixels) = pixels.filter(|pixels| pixels.width.max(pixels.height) <= LONGEST_SIDE) else {
+            self.unreadable.insert(name);
+            return None;
+        };
+        let texture = Arc::new(Texture::new(ctx, name, pixels, finish));
+        self.pixels += texture.pixel_count();
+        self.loaded.insert((name, finish), (texture.clone(), pass));
+        Some(texture)
+    }
+}
