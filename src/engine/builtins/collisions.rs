@@ -5,7 +5,7 @@ use std::ops::ControlFlow;
 use smallvec::SmallVec;
 
 use super::instances::{change, gap};
-use super::{DONE, among, id_or_noone, object, optional, point, reals};
+use super::{DONE, among, id_or_noone, index, object, optional, point, reals};
 use crate::engine::collision::{Among, Probe, Search, Tested};
 use crate::engine::{Builtins, Vm, lifecycle};
 use crate::gml::library::add_to_list;
@@ -105,13 +105,22 @@ fn each_target(vm: &Vm, targets: Value) -> SmallVec<[Value; 8]> {
 #[inline]
 pub fn first_hit(vm: &mut Vm, search: &Search, targets: Value) -> Result<Option<Value>> {
     for target in each_target(vm, targets) {
-        let among = among(vm, target)?;
         vm.spend(4)?;
-        if let Some(slot) = vm.host.first_hit(search, among) {
-            return Ok(Some(id_or_noone(vm, Some(slot))));
+        let hit = match among(vm, target)? {
+            Among::Nobody => hits_tile_map(vm, search, target)?.then_some(target),
+            among => vm.host.first_hit(search, among).map(|slot| id_or_noone(vm, Some(slot))),
+        };
+        if hit.is_some() {
+            return Ok(hit);
         }
     }
     Ok(None)
+}
+
+fn hits_tile_map(vm: &mut Vm, search: &Search, target: Value) -> Result<bool> {
+    let tiles = index(vm, target).and_then(|id| vm.host.tile_map(id));
+    let (hit, cells) = tiles.map_or((false, 0), |tiles| vm.host.hits_tiles(search, tiles));
+    vm.spend(cells / 4).map(|()| hit)
 }
 
 fn instances_hit(vm: &mut Vm, search: &Search, among: Among) -> Vec<InstanceSlot> {
@@ -139,20 +148,19 @@ fn pick(vm: &mut Vm, function: &str, search: &Search, targets: Value) -> Result<
 /// `rest` is the list to add to, and whether to put the nearest first.
 fn list(vm: &mut Vm, function: &str, search: &Search, targets: Value, rest: &[Value]) -> Result<Value> {
     trace(vm, function, search, targets, None)?;
-    let mut hits = Vec::new();
+    let ((x, y), mut hits) = (search.centre(), Vec::new());
     for target in each_target(vm, targets) {
-        hits.extend(instances_hit(vm, search, among(vm, target)?));
+        for slot in instances_hit(vm, search, among(vm, target)?) {
+            let (other_x, other_y) = vm.host.instances[slot].position();
+            hits.push((id_or_noone(vm, Some(slot)), (other_x - x).hypot(other_y - y)));
+        }
+        hits.extend(hits_tile_map(vm, search, target)?.then_some((target, 0.0)));
         vm.spend(4 + hits.len())?;
     }
     if vm.truth(rest[1])? {
-        let (x, y) = search.centre();
-        let distance = |slot: InstanceSlot| {
-            let (other_x, other_y) = vm.host.instances[slot].position();
-            (other_x - x).hypot(other_y - y)
-        };
-        hits.sort_by(|a, b| distance(*a).total_cmp(&distance(*b)));
+        hits.sort_by(|a, b| a.1.total_cmp(&b.1));
     }
-    hits.iter().try_for_each(|slot| add_to_list(vm, rest[0], id_or_noone(vm, Some(*slot))))?;
+    hits.iter().try_for_each(|&(hit, _)| add_to_list(vm, rest[0], hit))?;
     Ok(hits.len().into())
 }
 

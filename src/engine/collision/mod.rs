@@ -5,6 +5,7 @@ mod pairs;
 mod probe;
 mod search;
 mod space;
+mod tiles;
 
 pub use body::{Body, Pose, sin_cos};
 pub use pairs::{Leader, leaders};

@@ -5,7 +5,7 @@ use expect_test::expect;
 use super::{add_sprite, game};
 use crate::engine::Settings;
 use crate::profile::Runtime::{self, Modern};
-use crate::project::{MaskShape, Project};
+use crate::project::{MaskShape, Project, TileSet};
 
 fn masks(project: &mut Project) {
     add_sprite(project, "upright", (8, 4), 1, MaskShape::Rectangle);
@@ -105,6 +105,25 @@ fn lists_and_arrays_of_targets() {
     game("b1@150,100 b2@110,100 c1@130,100 b3@164,100 a1", &[("A.create", code)])
         .frames(0)
         .on(Modern, expect!["2 b1b2 b2c1b1 c1/1/0/1"]);
+}
+
+#[test]
+fn tile_maps_are_targets() {
+    let code = "var map = layer_tilemap_create(layer_create(0), 160, 0, ground, 4, 20), list = ds_list_create();
+        tilemap_set(map, 1, 1, 6);
+        say(place_meeting(144, y, map), place_meeting(145, y, map), instance_place(145, y, [B, map]) == map);
+        say(position_meeting(170, 100, map), collision_line(0, 100, 900, 100, map, true, false) == map);
+        say(collision_circle_list(170, 100, 10, [A, map], true, false, list, false), list[| 0] == map);
+        move_and_collide(100, 0, map, 100, 0, 0, -1, 0); say(x)";
+    let case = game("a1", &[("A.create", code)]).frames(0).adjusted(|project| {
+        project.tile_sets.push(TileSet {
+            name: "ground".into(),
+            tile_width: 16,
+            tile_height: 16,
+            ..TileSet::default()
+        });
+    });
+    case.on(Modern, expect!["0/1/1 0/1 1/1 144"]);
 }
 
 /// So many instances that the index answers, against a search in GML that goes through them one by one.
