@@ -103,6 +103,7 @@ fn machine(subject: &Subject) -> Result<Box<dyn Machine>, Diagnostic> {
     let machine = subject.machine()?;
     let nothing = Report::default();
     let Report { compile_errors, warnings, stubbed, .. } = report_of(&*machine).unwrap_or(&nothing);
+    output::tell_some(&subject.options.ignored_by(subject.program()));
     output::tell_some(subject.warnings().iter().chain(compile_errors).chain(warnings));
     if let Some(((commonest, _), others)) = stubbed.split_first() {
         let others = if others.is_empty() {

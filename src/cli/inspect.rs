@@ -65,8 +65,8 @@ impl Contents<'_> {
         for message in compile_errors.iter().chain(self.warnings.iter().copied()) {
             writeln!(out, "\n{message}")?;
         }
-        write_functions(out, "missing, so that reaching one is an error", missing)?;
-        write_functions(out, "stubbed, so that a call does nothing and returns a harmless value", stubbed)
+        write_functions(out, "missing (reaching one is an error)", missing)?;
+        write_functions(out, "stubbed (a call does nothing, and returns a harmless value)", stubbed)
     }
 
     fn to_json(&self) -> Value {

@@ -13,11 +13,12 @@ mod why;
 mod window;
 
 use std::io::{self, BufWriter, IsTerminal, Write};
+use std::path::Path;
 use std::process::ExitCode;
 
-use clap::{Parser, Subcommand};
+use clap::{CommandFactory, Parser, Subcommand};
 
-use crate::base::Diagnostic;
+use crate::base::{Diagnostic, did_you_mean};
 use crate::explain::Unanswered;
 use crate::playback::Stop;
 use arguments::{GameArgs, OptionArgs, ReportFormat};
@@ -107,7 +108,13 @@ type Result<T> = std::result::Result<T, Failure>;
 
 /// Runs the `tickscope` command with the process's arguments.
 pub fn run_command_line() -> ExitCode {
-    let CommandLine { command, window } = CommandLine::parse();
+    let CommandLine { command, window } = match CommandLine::try_parse() {
+        Ok(command_line) => command_line,
+        Err(error) => {
+            output::tell(&mistyped_command().unwrap_or_else(|| error.exit()));
+            return ExitCode::from(2);
+        }
+    };
     // A terminal gets each line at once.
     let mut out = BufWriter::with_capacity(if io::stdout().is_terminal() { 0 } else { 1 << 16 }, io::stdout());
     let result = match command {
@@ -132,4 +139,15 @@ pub fn run_command_line() -> ExitCode {
             ExitCode::from(2)
         }
     }
+}
+
+/// clap takes a first word that is no command for the window's `PATH`, and then blames the word after it.
+fn mistyped_command() -> Option<Diagnostic> {
+    let (word, definition) = (std::env::args_os().nth(1)?.into_string().ok()?, CommandLine::command());
+    let commands = || definition.get_subcommands().map(clap::Command::get_name).chain(["help"]);
+    let is_bare = word.chars().all(char::is_alphanumeric) && !Path::new(&word).exists();
+    (is_bare && commands().all(|command| command != word)).then(|| {
+        let help = did_you_mean(&word, commands()).unwrap_or_else(|| "`tickscope --help` lists them".to_owned());
+        Diagnostic::error(format!("unknown command `{word}`")).with_help(help)
+    })
 }

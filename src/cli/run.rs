@@ -5,7 +5,10 @@ use std::path::PathBuf;
 
 use super::{GameArgs, Result, Verdict, arguments, output};
 use crate::base::Diagnostic;
-use crate::playback::{RECORDING_EXTENSION, has_extension, print_log_line};
+use crate::playback::{Player, RECORDING_EXTENSION, has_extension, print_log_line};
+
+/// Finding an error's cause builds the state again beside the first, which a run that used up its memory cannot afford.
+const MOST_BYTES_REPLAYED: usize = 64 << 20;
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -36,12 +39,16 @@ pub fn run(args: Args, out: &mut dyn Write) -> Result<Verdict> {
     }
     written?;
     let failed = output::tell_errors(&player, out)?;
-    if failed && let Some(cause) = super::check::cause_of_failure(&subject, &player) {
+    let has_room = || player.machine().bytes_beyond(None) <= MOST_BYTES_REPLAYED;
+    if failed
+        && has_room()
+        && let Some(cause) = super::check::cause_of_failure(&subject, &player)
+    {
         output::tell(&format_args!("cause ({}): {}\n  Fix: {}", cause.kind.name(), cause.message, cause.fix.advice));
     }
     for expression in &args.print {
-        match player.machine().evaluate(expression, None) {
-            Ok((_, text)) => print_log_line(out, &text)?,
+        match evaluate(&player, expression) {
+            Ok(text) => print_log_line(out, &text)?,
             // The run's own error is the cause, and sets the exit status.
             Err(error) if failed => {
                 output::tell(&error);
@@ -51,4 +58,11 @@ pub fn run(args: Args, out: &mut dyn Write) -> Result<Verdict> {
         }
     }
     Ok(Verdict::faulty_if(failed))
+}
+
+/// The `string()` of an expression. An error says which one it was.
+pub fn evaluate(player: &Player, expression: &str) -> std::result::Result<String, Diagnostic> {
+    let named =
+        |error: Diagnostic| if error.place.is_some() { error } else { error.in_part(format!("`{expression}`")) };
+    player.machine().evaluate(expression, None).map(|(_, text)| text).map_err(named)
 }

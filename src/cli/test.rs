@@ -1,13 +1,15 @@
 //! `tickscope test`: scenes against their `expect`, and scripts against the `.out` beside them.
 
+use std::collections::BTreeSet;
 use std::io::Write;
 use std::path::{Path, PathBuf};
 
 use serde::de::IgnoredAny;
 use walkdir::WalkDir;
 
-use super::{OptionArgs, Result, Verdict, output};
+use super::{OptionArgs, Result, Verdict, output, run};
 use crate::base::{Diagnostic, Limits, clip};
+use crate::explain::check;
 use crate::playback::{Player, Subject, has_extension};
 use crate::project::{self, Expect};
 use crate::trace::RuntimeError;
@@ -104,13 +106,25 @@ fn scene_problems(subject: &Subject, expect: &Expect, last_frame: u32) -> Result
     let mut problems = Vec::from_iter(ending_problem(&player, expect));
     problems.extend(lines.and_then(Comparison::finish));
     for (expression, expected) in &expect.values {
-        match player.machine().evaluate(expression, None) {
-            Ok((_, text)) if text == *expected => {}
-            Ok((_, text)) => problems.push(mismatch(&clip(expression, SHOWN_CHARACTERS), Some(&text), Some(expected))),
+        match run::evaluate(&player, expression) {
+            Ok(text) if text == *expected => {}
+            Ok(text) => problems.push(mismatch(&clip(expression, SHOWN_CHARACTERS), Some(&text), Some(expected))),
             Err(error) => problems.push(error.to_string()),
         }
     }
+    if let Some(kinds) = &expect.findings {
+        problems.extend(findings_problem(subject, kinds, last_frame)?);
+    }
     Ok(problems)
+}
+
+/// Kinds beyond those listed are allowed, so that a better `check` breaks no test; but an empty list allows none.
+fn findings_problem(subject: &Subject, expected: &[String], last_frame: u32) -> Result<Option<String>> {
+    let report = check(&mut subject.timeline()?, subject, last_frame)?;
+    let found: BTreeSet<&str> = report.findings.iter().map(|finding| finding.kind.name()).collect();
+    let expected: BTreeSet<&str> = expected.iter().map(String::as_str).collect();
+    let is_met = if expected.is_empty() { found.is_empty() } else { expected.is_subset(&found) };
+    Ok((!is_met).then(|| format!("findings: expected {:?}, got {:?}", Vec::from_iter(expected), Vec::from_iter(found))))
 }
 
 fn ending_problem(player: &Player, expect: &Expect) -> Option<String> {

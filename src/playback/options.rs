@@ -2,7 +2,7 @@
 
 use std::path::PathBuf;
 
-use super::Budget;
+use super::{Budget, Program};
 use crate::base::{Diagnostic, Limits, did_you_mean};
 use crate::profile::{Rule, Runtime};
 use crate::project::KeyPress;
@@ -51,6 +51,25 @@ impl Default for Options {
 }
 
 impl Options {
+    /// A warning for each option that means nothing to `program`.
+    pub fn ignored_by(&self, program: &Program) -> Vec<Diagnostic> {
+        let (language, given) = match program {
+            Program::Game(_) => ("GML", vec![("entry", self.entry.is_some())]),
+            Program::Script(_) => (
+                "GDScript",
+                vec![
+                    ("runtime", self.runtime.is_some()),
+                    ("seed", self.seed.is_some_and(|seed| seed != 0)),
+                    ("room", self.room.is_some()),
+                    ("press", !self.presses.is_empty()),
+                    ("click", !self.clicks.is_empty()),
+                ],
+            ),
+        };
+        let flags = given.into_iter().filter_map(|(flag, is_given)| is_given.then_some(flag));
+        flags.map(|flag| Diagnostic::warning(format!("`--{flag}` does nothing for {language}"))).collect()
+    }
+
     pub fn budget(&self) -> Budget {
         Budget { keyframe_bytes: self.keyframe_bytes, trace_records: self.limits.trace_records }
     }

@@ -3,7 +3,6 @@
 mod input;
 
 use std::collections::BTreeMap;
-use std::io::{BufWriter, Write};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
@@ -11,8 +10,9 @@ use serde::{Deserialize, Serialize};
 
 use super::subject::{Progress, Recorded};
 use super::{Inputs, Options, Origin, Program, Subject, parse_runtime};
-use crate::base::Diagnostic;
+use crate::base::{Diagnostic, replace_file};
 use crate::project::{self, Project, Scene};
+use crate::trace::write_json;
 use input::InputChange;
 
 pub const RECORDING_EXTENSION: &str = "tickscope";
@@ -69,8 +69,7 @@ impl Subject {
             checksums: checksums(&self.program),
             copy: copy_of(&self.program),
         };
-        write_atomically(path, &recording)
-            .map_err(|error| Diagnostic::error(format!("cannot save the recording: {error}")).in_file(path.display()))
+        replace_file(path, |out| write_json(out, &recording).and_then(|()| writeln!(out)))
     }
 }
 
@@ -185,14 +184,4 @@ fn relative_path(code: &Path, folder: &Path) -> Option<String> {
     let relative = pathdiff::diff_paths(code.canonicalize().ok()?, folder.canonicalize().ok()?)?;
     let text = relative.to_string_lossy().replace(std::path::MAIN_SEPARATOR, "/");
     Some(if text.is_empty() { ".".to_owned() } else { text })
-}
-
-fn write_atomically(path: &Path, recording: &Recording) -> std::io::Result<()> {
-    let mut writer = BufWriter::new(tempfile::NamedTempFile::new_in(folder_of(path))?);
-    serde_json::to_writer(&mut writer, recording)?;
-    writeln!(writer)?;
-    let file = writer.into_inner()?;
-    file.as_file().sync_all()?;
-    file.persist(path)?;
-    Ok(())
 }

@@ -9,8 +9,8 @@ use std::thread::{self, JoinHandle};
 use egui_macroquad::egui::{ColorImage, Rect};
 
 use crate::base::Diagnostic;
+use crate::base::replace_file;
 use crate::playback::has_extension;
-use crate::shell::editor::replace_file;
 
 /// From 1, the best and slowest, to 30.
 const PALETTE_SPEED: i32 = 10;

@@ -1,0 +1,40 @@
+//! Saving a file whole or not at all.
+
+use std::io::Write;
+use std::path::Path;
+
+use super::Diagnostic;
+
+/// Writes beside `file`, then renames over it. A link is followed, and permissions are kept.
+pub fn replace_file(file: &Path, write: impl FnOnce(&mut dyn Write) -> std::io::Result<()>) -> Result<(), Diagnostic> {
+    let replace = || {
+        let target = file.canonicalize().or_else(|_| std::path::absolute(file))?;
+        let create = |path: &Path| std::fs::File::create_new(path);
+        let mut temporary = tempfile::Builder::new().make_in(target.parent().unwrap_or(&target), create)?;
+        if let Ok(old) = target.metadata() {
+            temporary.as_file().set_permissions(old.permissions())?;
+        }
+        let mut out = std::io::BufWriter::new(&mut temporary);
+        write(&mut out).and_then(|()| out.flush())?;
+        drop(out);
+        temporary.as_file().sync_all()?;
+        temporary.persist(target).map(drop).map_err(|failure| failure.error)
+    };
+    replace().map_err(|error| Diagnostic::error(format!("cannot write the file: {error}")).in_file(file.display()))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_write_that_fails_leaves_the_old_file_and_nothing_else() {
+        let folder = tempfile::tempdir().unwrap();
+        let file = folder.path().join("scene.json");
+        std::fs::write(&file, "old").unwrap();
+        let half = |out: &mut dyn Write| out.write_all(b"new").and(Err(std::io::ErrorKind::StorageFull.into()));
+        assert!(replace_file(&file, half).is_err());
+        assert_eq!(std::fs::read_to_string(&file).unwrap(), "old");
+        assert_eq!(folder.path().read_dir().unwrap().count(), 1);
+    }
+}
