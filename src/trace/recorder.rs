@@ -109,6 +109,12 @@ impl<'t> Recorder<'t> {
     }
 
     #[inline]
+    pub fn first_uses_since(&self, mark: usize, most: usize) -> Uses {
+        let values = self.values.get(mark..).unwrap_or_default();
+        Uses::from_slice(&values[..values.len().min(most)])
+    }
+
+    #[inline]
     pub fn forget_since(&mut self, mark: usize) {
         self.values.truncate(mark);
     }

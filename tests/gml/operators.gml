@@ -18,7 +18,7 @@ fails(function() { var zero = 0; return 1 mod zero; }, "divide by zero");
 same(0.1 + 0.2 == 0.3, true);
 same(1 < 1.000001, false);
 same([!0.5, !0.51, !-1], [true, false, true]);
-same([NaN == NaN, undefined == undefined, undefined == 0, "1" == 1, [] == []], [false, true, false, false, false]);
+same([NaN == NaN, undefined == undefined, undefined == 0, "1" == 1, "a" == 0, [] == []], [false, true, false, true, false, false]);
 same(["a" < "b", "B" < "a"], [true, true]);
 
 // The right side runs only when it is needed.

@@ -78,6 +78,12 @@ fn constants(builtins: &mut Builtins) {
     for (name, first, count) in [("ev_user", 10, 16), ("ev_outside_view", 40, 8), ("ev_boundary_view", 50, 8)] {
         (0..count).for_each(|number| builtins.constant(&format!("{name}{number}"), first + number));
     }
+    let gestures = "tap double_tap drag_start dragging drag_end flick pinch_start pinch_in pinch_out pinch_end
+        rotate_start rotating rotate_end";
+    for (gesture, number) in gestures.split_whitespace().zip(0..) {
+        builtins.constant(&format!("ev_gesture_{gesture}"), number);
+        builtins.constant(&format!("ev_global_gesture_{gesture}"), 64 + number);
+    }
     builtins.numbered(58, "ev_animation_update ev_animation_event");
     builtins.constant("ev_draw_normal", 0);
     builtins.constant("ev_close_button", 30);

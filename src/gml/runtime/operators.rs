@@ -26,11 +26,17 @@ impl Heap {
         match (self.kind(a), self.kind(b)) {
             (ValueKind::Text(a), ValueKind::Text(b)) => self.text(a).as_str() == self.text(b).as_str(),
             (ValueKind::Int(a), ValueKind::Int(b)) => a == b,
-            _ => match self.number(a).zip(self.number(b)) {
+            _ => match self.number_or_spelled(a).zip(self.number_or_spelled(b)) {
                 Some((a, b)) => a == b || (a - b).abs() <= self.epsilon,
                 None => a == b,
             },
         }
+    }
+
+    /// Beside a number, GameMaker takes a string of digits for the number it spells: `"1" == 1`.
+    fn number_or_spelled(&self, value: Value) -> Option<f64> {
+        let spelled = || self.text(value.as_text()?).as_str().trim().parse().ok().filter(|real: &f64| real.is_finite());
+        self.number(value).or_else(spelled)
     }
 }
 

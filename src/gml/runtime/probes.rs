@@ -10,6 +10,9 @@ use crate::trace::{
     Cause, Context, Datum, Event, InstanceId, Interest, Kind, Owner, Place, Recorder, Seq, Slot, Through, Uses,
 };
 
+/// A built-in that reads or calls back many times would otherwise list all of it in each of its writes.
+const MOST_USES_IN_A_BUILTIN: usize = 64;
+
 /// What a full trace keeps track of beside the machine's own state.
 #[derive(Default)]
 pub(super) struct Tracing {
@@ -22,6 +25,8 @@ pub(super) struct Tracing {
     operands: Vec<(Reg, usize)>,
     /// Where the values start that the next write uses, if not with the statement.
     narrowed: Option<usize>,
+    /// The running built-in's own values when it first called back. Every callback's parameters come from those.
+    callback_uses: Option<Uses>,
 }
 
 struct Scope {
@@ -133,7 +138,11 @@ impl<'a, H: Host> Vm<'a, H> {
     #[inline]
     pub fn statement_uses(&self) -> Uses {
         let mark = self.tracing.narrowed.or(self.tracing.scopes.last().map(|scope| scope.mark));
-        self.recorder.as_ref().zip(mark).map_or_else(Uses::new, |(recorder, mark)| recorder.uses_since(mark))
+        let most = if self.tracing.narrowed.is_some() { MOST_USES_IN_A_BUILTIN } else { usize::MAX };
+        self.recorder
+            .as_ref()
+            .zip(mark)
+            .map_or_else(Uses::new, |(recorder, mark)| recorder.first_uses_since(mark, most))
     }
 
     pub fn instance_id(&self, id: StructId) -> Option<InstanceId> {
@@ -191,7 +200,11 @@ impl<'a, H: Host> Vm<'a, H> {
         let (depth, parameters) = (recorder.depth() + usize::from(announce), usize::from(frame.function.parameters));
         let uses = match arguments {
             Some((first, count)) => self.take_operand_uses(first, count),
-            None => vec![self.statement_uses(); parameters],
+            None if self.tracing.narrowed.is_none() => vec![self.statement_uses(); parameters],
+            None => {
+                let uses = self.tracing.callback_uses.take().unwrap_or_else(|| self.statement_uses());
+                vec![self.tracing.callback_uses.insert(uses).clone(); parameters]
+            }
         };
         let mark = self.recorder.as_ref().map_or(0, Recorder::mark);
         let tracing = &mut self.tracing;
@@ -254,7 +267,10 @@ impl<'a, H: Host> Vm<'a, H> {
         let mark = first_operand.or(self.recorder.as_ref().map(Recorder::mark)).unwrap_or(0);
         let recorded = arguments.iter().map(|&argument| self.heap.brief(argument)).collect();
         let outer = self.tracing.narrowed.replace(mark);
-        let result = self.invoke(native, arguments)?;
+        let outer_callback_uses = self.tracing.callback_uses.take();
+        let result = self.invoke(native, arguments);
+        self.tracing.callback_uses = outer_callback_uses;
+        let result = result?;
         self.tracing.narrowed = outer;
         let (signature, shown) = (self.builtins.catalog.signature(native), self.datum(result));
         if let Some(recorder) = &mut self.recorder {

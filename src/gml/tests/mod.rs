@@ -51,7 +51,8 @@ fn builtins() -> Builtins<NoGame> {
     builtins.function("same", 2..=2, |vm, args| {
         let (actual, expected) = (vm.display(args[0])?, vm.display(args[1])?);
         let by_text = args.iter().all(|value| value.as_array().is_some() || value.as_struct().is_some());
-        match vm.heap.equal(args[0], args[1]) || by_text && actual == expected {
+        let both_or_neither_text = args[0].as_text().is_some() == args[1].as_text().is_some();
+        match both_or_neither_text && vm.heap.equal(args[0], args[1]) || by_text && actual == expected {
             true => Ok(Value::UNDEFINED),
             false => Err(Fault::fatal(format!("got {actual} ({}), not {expected}", vm.heap.describe(args[0])))),
         }

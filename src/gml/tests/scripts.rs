@@ -5,7 +5,7 @@ use expect_test::expect;
 use super::{Scripts, builtins, script_files};
 use crate::base::{Limits, Source};
 use crate::profile::Dialect;
-use crate::trace::{Kind, Owner};
+use crate::trace::{Cause, Kind, Owner};
 
 /// Each paragraph as a script of its own, with the file's line numbers.
 fn paragraphs(name: &str, text: &str) -> Vec<Source> {
@@ -42,6 +42,22 @@ fn scripts_check_themselves() {
     });
     let errors: Vec<String> = errors.collect();
     assert!(errors.is_empty(), "{}", errors.join("\n"));
+}
+
+#[test]
+fn callbacks_do_not_use_each_other() {
+    let code = "var a = array_create(500); array_map_ext(a, function(item) { return item + 1; });";
+    let (builtins, mut records) = (builtins(), Vec::new());
+    let scripts =
+        Scripts::compile(&builtins, vec![Source::new("test", None, code)], Dialect::Modern, Limits::default());
+    scripts.run(Some(&mut records));
+    let uses_of = |wanted: Cause| {
+        let writes =
+            records.iter().filter(move |record| matches!(record.kind, Kind::Write { cause, .. } if cause == wanted));
+        writes.map(|record| record.kind.uses())
+    };
+    assert_eq!(uses_of(Cause::Parameter).map(<[_]>::len).collect::<Vec<_>>(), [2; 500]);
+    assert_eq!(uses_of(Cause::Builtin).map(<[_]>::len).max(), Some(64));
 }
 
 #[test]

@@ -11,6 +11,10 @@ use crate::project::Project;
 pub const HOME: &str = "/game/";
 const ENTRY_BYTES: usize = 128;
 
+pub fn is_absolute(written: &str) -> bool {
+    written.starts_with(['/', '\\']) || written.get(1..2) == Some(":")
+}
+
 /// An absolute path with `/` between its parts. Letter case does not count, as on Windows.
 #[derive(Clone, Default, Hash)]
 pub struct Path {
@@ -20,9 +24,8 @@ pub struct Path {
 
 impl Path {
     pub fn new(written: &str) -> Self {
-        let is_absolute = written.starts_with(['/', '\\']) || written.get(1..2) == Some(":");
         let mut parts = Vec::new();
-        for part in if is_absolute { "" } else { HOME }.split('/').chain(written.split(['/', '\\'])) {
+        for part in if is_absolute(written) { "" } else { HOME }.split('/').chain(written.split(['/', '\\'])) {
             match part {
                 "" | "." => {}
                 ".." => _ = parts.pop(),

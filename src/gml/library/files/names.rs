@@ -1,14 +1,13 @@
-//! Taking file names apart. These work on the text alone, with either kind of slash.
+//! Taking file names apart, with either kind of slash.
 
+use super::disk::{HOME, is_absolute};
 use crate::gml::library::arguments::string;
 use crate::gml::{Builtins, Host, Result, Value, Vm};
 
 pub fn declare<H: Host>(builtins: &mut Builtins<H>) {
     builtins.function("filename_name", 1..=1, |vm, args| part(vm, args[0], |path| &path[name_start(path)..]));
-    builtins.function("filename_path", 1..=1, |vm, args| part(vm, args[0], |path| &path[..name_start(path)]));
-    builtins.function("filename_dir", 1..=1, |vm, args| {
-        part(vm, args[0], |path| &path[..name_start(path).saturating_sub(1)])
-    });
+    builtins.function("filename_path", 1..=1, |vm, args| folder(vm, args[0], 0));
+    builtins.function("filename_dir", 1..=1, |vm, args| folder(vm, args[0], 1));
     builtins.function("filename_ext", 1..=1, |vm, args| part(vm, args[0], |path| &path[extension_start(path)..]));
     builtins.function("filename_drive", 1..=1, |vm, args| {
         part(vm, args[0], |path| path.get(..2).filter(|drive| drive.ends_with(':')).unwrap_or_default())
@@ -21,6 +20,13 @@ pub fn declare<H: Host>(builtins: &mut Builtins<H>) {
 
 fn part(vm: &mut Vm<'_, impl Host>, path: Value, cut: fn(&str) -> &str) -> Result<Value> {
     string(vm, path).and_then(|path| vm.new_text(cut(&path)))
+}
+
+/// The full path of the folder that a file is in, less so many bytes of its closing slash.
+fn folder(vm: &mut Vm<'_, impl Host>, path: Value, dropped: usize) -> Result<Value> {
+    let path = string(vm, path)?;
+    let full = [if is_absolute(&path) { "" } else { HOME }, &path].concat();
+    vm.new_text(&full[..name_start(&full).saturating_sub(dropped)])
 }
 
 fn name_start(path: &str) -> usize {
