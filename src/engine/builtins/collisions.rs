@@ -6,6 +6,7 @@ use smallvec::SmallVec;
 
 use super::instances::{change, gap};
 use super::{DONE, among, id_or_noone, index, object, optional, point, reals};
+use crate::base::Limit;
 use crate::engine::collision::{Among, Probe, Search, Tested};
 use crate::engine::{Builtins, Vm, lifecycle};
 use crate::gml::library::add_to_list;
@@ -65,14 +66,14 @@ pub fn declare(builtins: &mut Builtins) {
         list(vm, "instance_position_list", &pointing(vm, arguments)?, arguments[2], &arguments[3..])
     });
     builtins.function("position_destroy", 2..=2, |vm, arguments| {
-        instances_hit(vm, &pointing(vm, arguments)?, Among::All)
+        instances_hit(vm, &pointing(vm, arguments)?, Among::All)?
             .into_iter()
             .try_for_each(|slot| lifecycle::destroy(vm, slot, true))?;
         DONE
     });
     builtins.function("position_change", 4..=4, |vm, arguments| {
         let (object, with_events) = (object(vm, arguments[2])?, vm.truth(arguments[3])?);
-        instances_hit(vm, &pointing(vm, arguments)?, Among::All)
+        instances_hit(vm, &pointing(vm, arguments)?, Among::All)?
             .into_iter()
             .try_for_each(|slot| change(vm, slot, object, with_events))?;
         DONE
@@ -105,10 +106,9 @@ fn each_target(vm: &Vm, targets: Value) -> SmallVec<[Value; 8]> {
 #[inline]
 pub fn first_hit(vm: &mut Vm, search: &Search, targets: Value) -> Result<Option<Value>> {
     for target in each_target(vm, targets) {
-        vm.spend(4)?;
         let hit = match among(vm, target)? {
             Among::Nobody => hits_tile_map(vm, search, target)?.then_some(target),
-            among => vm.host.first_hit(search, among).map(|slot| id_or_noone(vm, Some(slot))),
+            among => first_instance_hit(vm, search, among)?.map(|slot| id_or_noone(vm, Some(slot))),
         };
         if hit.is_some() {
             return Ok(hit);
@@ -120,16 +120,26 @@ pub fn first_hit(vm: &mut Vm, search: &Search, targets: Value) -> Result<Option<
 fn hits_tile_map(vm: &mut Vm, search: &Search, target: Value) -> Result<bool> {
     let tiles = index(vm, target).and_then(|id| vm.host.tile_map(id));
     let (hit, cells) = tiles.map_or((false, 0), |tiles| vm.host.hits_tiles(search, tiles));
-    vm.spend(cells / 4).map(|()| hit)
+    vm.spend(1 + cells / 4).map(|()| hit)
 }
 
-fn instances_hit(vm: &mut Vm, search: &Search, among: Among) -> Vec<InstanceSlot> {
+#[inline]
+fn first_instance_hit(vm: &mut Vm, search: &Search, among: Among) -> Result<Option<InstanceSlot>> {
+    let mut first = None;
+    let steps = vm.host.search(search, among, |slot| {
+        first = Some(slot);
+        ControlFlow::Break(())
+    });
+    vm.spend(steps).map(|()| first)
+}
+
+fn instances_hit(vm: &mut Vm, search: &Search, among: Among) -> Result<Vec<InstanceSlot>> {
     let mut hits = Vec::new();
-    let _ = vm.host.search(search, among, |slot| {
+    let steps = vm.host.search(search, among, |slot| {
         hits.push(slot);
         ControlFlow::Continue(())
     });
-    hits
+    vm.spend(steps).map(|()| hits)
 }
 
 #[inline]
@@ -150,12 +160,12 @@ fn list(vm: &mut Vm, function: &str, search: &Search, targets: Value, rest: &[Va
     trace(vm, function, search, targets, None)?;
     let ((x, y), mut hits) = (search.centre(), Vec::new());
     for target in each_target(vm, targets) {
-        for slot in instances_hit(vm, search, among(vm, target)?) {
+        for slot in instances_hit(vm, search, among(vm, target)?)? {
             let (other_x, other_y) = vm.host.instances[slot].position();
             hits.push((id_or_noone(vm, Some(slot)), (other_x - x).hypot(other_y - y)));
         }
         hits.extend(hits_tile_map(vm, search, target)?.then_some((target, 0.0)));
-        vm.spend(4 + hits.len())?;
+        vm.limits.check(Limit::ArrayLength, hits.len())?;
     }
     if vm.truth(rest[1])? {
         hits.sort_by(|a, b| a.1.total_cmp(&b.1));

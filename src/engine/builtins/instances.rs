@@ -3,7 +3,7 @@
 use super::{DONE, among, id_or_noone, index, nothing, object, optional, point, reals};
 use crate::engine::collision::{Among, touch};
 use crate::engine::fields::Field;
-use crate::engine::instances::Instance;
+use crate::engine::instances::{Instance, State};
 use crate::engine::lifecycle::{self, Placement};
 use crate::engine::scenery::find_layer;
 use crate::engine::{Builtins, Vm, events, records};
@@ -104,7 +104,7 @@ fn copy(vm: &mut Vm, arguments: &[Value]) -> Result<Value> {
 
 /// The instance keeps its id, its variables and its motion.
 pub fn change(vm: &mut Vm, slot: InstanceSlot, object: ObjectId, with_events: bool) -> Result<()> {
-    if vm.host.instances[slot].state() == crate::engine::instances::State::Absent {
+    if vm.host.instances[slot].state() == State::Absent {
         return Err(Fault::error("the instance is not in the room"));
     }
     if with_events {

@@ -4,7 +4,7 @@ use super::{DONE, existing, index, object, point};
 use crate::base::Limit;
 use crate::engine::fields::or_none;
 use crate::engine::rooms::Departure;
-use crate::engine::{Builtins, Vm};
+use crate::engine::{Builtins, Vm, lifecycle};
 use crate::gml::{Fault, Result, Scope, Value};
 use crate::project::{PlacedInstance, Room, RoomId, Transform};
 
@@ -77,7 +77,7 @@ fn editing(builtins: &mut Builtins) {
     builtins.function("room_set_persistent", 2..=2, |vm, arguments| {
         let (id, persistent) = (room(vm, arguments[0])?, vm.truth(arguments[1])?);
         if !persistent {
-            crate::engine::lifecycle::forget_room(vm, id);
+            lifecycle::forget_room(vm, id);
         }
         edit(vm, arguments[0], |room| room.persistent = persistent)
     });

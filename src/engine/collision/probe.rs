@@ -23,6 +23,10 @@ fn spanning(from: Point, to: Point) -> Rect {
     Rect { left, top, right, bottom }
 }
 
+pub fn pixels_in(area: Rect) -> f64 {
+    (area.right - area.left) * (area.bottom - area.top)
+}
+
 /// True also where two areas only share an edge.
 #[inline]
 pub fn touch(a: &Rect, b: &Rect) -> bool {
@@ -69,6 +73,16 @@ impl<'a> Probe<'a> {
             Probe::Ellipse(area) => area,
             Probe::Body(body) => body.bounds,
         }
+    }
+
+    /// How many steps `hits` counts as, so that an endless loop of precise tests ends as soon as any other.
+    #[inline]
+    pub fn effort(&self, body: &Body<'_>) -> usize {
+        if body.is_filled() && !matches!(self, Probe::Body(own) if !own.is_filled()) {
+            return 1;
+        }
+        let shared = self.area().intersection(body.bounds).map_or(0.0, pixels_in);
+        1 + (shared.min(MOST_SAMPLES * MOST_SAMPLES) / 16.0) as usize
     }
 
     pub fn hits(&self, body: &Body<'_>) -> bool {

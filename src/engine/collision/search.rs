@@ -2,13 +2,18 @@
 
 use std::ops::ControlFlow;
 
+use super::probe::pixels_in;
 use super::space::{Extent, FEW};
 use super::{Body, Pose, Probe};
 use crate::engine::instances::{Instance, Shape, State};
 use crate::engine::world::World;
 use crate::gml::InstanceSlot;
+use crate::profile::Bbox;
 use crate::project::Sprite;
 use crate::trace::{ObjectId, Rect};
+
+/// A search is charged as if it came across one instance in so many pixels.
+const PIXELS_PER_CANDIDATE: f64 = 1024.0;
 
 /// The instances that a function's argument names.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -105,8 +110,8 @@ impl World {
         let (x, y) = self.instances[slot].position();
         let Some(bounds) = self.bounds(slot) else { return Rect { left: x, top: y, right: x, bottom: y } };
         match self.rules.bbox {
-            crate::profile::Bbox::Whole => Rect { right: bounds.right - 1.0, bottom: bounds.bottom - 1.0, ..bounds },
-            crate::profile::Bbox::Fractional => bounds,
+            Bbox::Whole => Rect { right: bounds.right - 1.0, bottom: bounds.bottom - 1.0, ..bounds },
+            Bbox::Fractional => bounds,
         }
     }
 
@@ -153,34 +158,33 @@ impl World {
         }
     }
 
+    /// Hands over the hits, oldest first. Returns the steps that this counts as, whatever the index did.
+    #[inline]
     pub fn search(
         &mut self,
         search: &Search,
         among: Among,
         mut found: impl FnMut(InstanceSlot) -> ControlFlow<()>,
-    ) -> ControlFlow<()> {
-        let Some(area) = self.probe(search.tested).map(|probe| Extent::of(probe.area())) else {
-            return ControlFlow::Continue(());
-        };
-        let mut near = self.scratch.take();
-        let narrowed = self.narrow(among, &area, &mut near);
-        let mut candidates = if narrowed { &near[..] } else { self.members(&among) }.iter().copied();
-        let flow = candidates.try_for_each(|slot| {
-            let close = self.space.extent(slot).touches(&area) && search.admits(slot, &self.instances[slot]);
-            let hit = close && self.probe(search.tested).is_some_and(|probe| self.hits(&probe, slot, search.precise));
-            if hit { found(slot) } else { ControlFlow::Continue(()) }
-        });
+    ) -> usize {
+        let Some(area) = self.probe(search.tested).map(|probe| probe.area()) else { return 1 };
+        let (extent, mut near) = (Extent::of(area), self.scratch.take());
+        let narrowed = self.narrow(among, &extent, &mut near);
+        let members = self.members(&among);
+        let mut steps = 4 + members.len().min((pixels_in(area) / PIXELS_PER_CANDIDATE) as usize) / 8;
+        for &slot in if narrowed { &near[..] } else { members } {
+            if self.space.extent(slot).touches(&extent)
+                && search.admits(slot, &self.instances[slot])
+                && let Some((probe, body)) = self.probe(search.tested).zip(self.body(slot))
+            {
+                let body = if search.precise { body } else { body.coarse() };
+                steps += probe.effort(&body);
+                if probe.hits(&body) && found(slot).is_break() {
+                    break;
+                }
+            }
+        }
         self.scratch.give_back(near);
-        flow
-    }
-
-    pub fn first_hit(&mut self, search: &Search, among: Among) -> Option<InstanceSlot> {
-        let mut first = None;
-        let _ = self.search(search, among, |slot| {
-            first = Some(slot);
-            ControlFlow::Break(())
-        });
-        first
+        steps
     }
 
     /// The members of a small group, or else those that touch `area`; oldest first.

@@ -113,7 +113,7 @@ fn tile_maps_are_targets() {
         tilemap_set(map, 1, 1, 6);
         say(place_meeting(144, y, map), place_meeting(145, y, map), instance_place(145, y, [B, map]) == map);
         say(position_meeting(170, 100, map), collision_line(0, 100, 900, 100, map, true, false) == map);
-        say(collision_circle_list(170, 100, 10, [A, map], true, false, list, false), list[| 0] == map);
+        say(collision_circle_list(170, 100, 10, [A, map], true, false, list, false)); say(list[| 0] == map);
         move_and_collide(100, 0, map, 100, 0, 0, -1, 0); say(x)";
     let case = game("a1", &[("A.create", code)]).frames(0).adjusted(|project| {
         project.tile_sets.push(TileSet {
@@ -123,7 +123,7 @@ fn tile_maps_are_targets() {
             ..TileSet::default()
         });
     });
-    case.on(Modern, expect!["0/1/1 0/1 1/1 144"]);
+    case.on(Modern, expect!["0/1/1 0/1 1 1 144"]);
 }
 
 /// So many instances that the index answers, against a search in GML that goes through them one by one.
