@@ -64,7 +64,7 @@ fn as_json(finding: &Finding, legend: &Legend) -> serde_json::Value {
 
 fn print(finding: &Finding, legend: &Legend, out: &mut dyn Write) -> io::Result<()> {
     let frame = legend.runtime.map(|_| format!(", frame {}", finding.link.moment.frame)).unwrap_or_default();
-    let again = if finding.frames > 1 { format!(" and {} more", finding.frames - 1) } else { String::new() };
+    let again = if finding.frames > 1 { format!(" (seen in {} frames)", finding.frames) } else { String::new() };
     let fatal = if finding.fatal { ": the cause of the error" } else { "" };
     writeln!(out, "{} at {}{frame}{again}{fatal}", finding.kind.name(), legend.position_label(finding.at))?;
     writeln!(out, "    {}\n  {}\n  Fix: {}\n", legend.line_text(finding.at), finding.message, finding.fix.advice)

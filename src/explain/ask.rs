@@ -8,7 +8,9 @@ use super::phrase::instance_in;
 use super::{Moment, Question, Unanswered};
 use crate::base::{Diagnostic, Name, Position, SourceId, did_you_mean};
 use crate::playback::Timeline;
-use crate::trace::{Datum, InstanceId, Kind, Legend, Machine, Owner, Place, Record, Seq, Slot, counted};
+use crate::trace::{
+    Datum, Handle, HandleKind, InstanceId, Kind, Legend, Machine, Owner, Place, Record, Seq, Slot, counted,
+};
 
 const FORMS: &str =
     "ask about a value (`a3.n`, `global.v`, `log:1`), an event (`a3:step`), a line (`obj_A.step:3`) or the `error`";
@@ -150,10 +152,14 @@ fn split_index(text: &str) -> Option<(&str, &str)> {
         depth += i32::from(character == ']') - i32::from(character == '[');
         depth == 0
     })?;
-    Some((inner[..open].trim(), inner[open + 1..].trim_start_matches(['|', '?', '#', '$', '@']).trim()))
+    Some((inner[..open].trim(), inner[open + 1..].trim()))
 }
 
 fn find_cell(machine: &dyn Machine, base: &str, index: &str) -> Result<Place, Diagnostic> {
+    let kind = [('|', HandleKind::List), ('?', HandleKind::Map), ('#', HandleKind::Grid)]
+        .into_iter()
+        .find(|(mark, _)| index.starts_with(*mark));
+    let index = index.trim_start_matches(['|', '?', '#', '$', '@']).trim();
     let evaluate = |text: &str| machine.evaluate(text, None);
     let whole =
         |text: &str| evaluate(text).ok()?.0.number().filter(|number| *number >= 0.0).map(|number| number as u32);
@@ -164,7 +170,8 @@ fn find_cell(machine: &dyn Machine, base: &str, index: &str) -> Result<Place, Di
         }
     }
     let no_container = || Diagnostic::error(format!("`{base}` is no array, struct or collection"));
-    let owner = Owner::Heap(evaluate(base)?.0.handle().ok_or_else(no_container)?);
+    let collection = kind.and_then(|(_, kind)| Some(Handle { kind, number: whole(base)? }));
+    let owner = Owner::Heap(evaluate(base)?.0.handle().or(collection).ok_or_else(no_container)?);
     let cell = index.split_once(',').and_then(|(column, row)| Some(Slot::Cell(whole(column)?, whole(row)?)));
     let key = evaluate(index).ok().map(|(_, key)| key);
     let keys = key.into_iter().flat_map(|key| [Slot::Name(Name::from(&key)), Slot::Key(key.into())]);

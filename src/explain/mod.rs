@@ -10,6 +10,8 @@ mod past;
 mod phrase;
 mod search;
 mod state;
+#[cfg(test)]
+mod tests;
 mod why;
 
 pub use answer::*;

@@ -7,22 +7,14 @@ use crate::trace::{Datum, InstanceId, Legend, ObjectId, Rect};
 
 /// The instance that a value stands for, if it could stand for one.
 pub fn instance_in(value: &Datum) -> Option<InstanceId> {
-    let number = match value {
-        Datum::Shown(shown) => shown.text.strip_prefix("ref instance ")?.parse().ok()?,
-        _ => value.number()?,
-    };
+    let number = value.number()?;
     let is_id = number.fract() == 0.0 && (f64::from(FIRST_INSTANCE_ID)..=f64::from(u32::MAX)).contains(&number);
     is_id.then_some(InstanceId(number as u32))
 }
 
 /// The object that a value stands for, if it could stand for one.
 pub fn object_in(legend: &Legend, value: &Datum) -> Option<ObjectId> {
-    let index = match value {
-        Datum::Shown(shown) => {
-            legend.objects.iter().position(|object| shown.text.ends_with(&format!(" {}", object.name)))?
-        }
-        _ => value.number().filter(|number| *number >= 0.0)? as usize,
-    };
+    let index = value.number().filter(|number| *number >= 0.0)? as usize;
     (index < legend.objects.len()).then_some(ObjectId(index as u32))
 }
 
@@ -72,6 +64,8 @@ pub fn miss(one: Rect, other: Rect) -> String {
 pub trait Phrases {
     /// A value, with the name of the instance if it is a named one's id.
     fn value(&self, value: &Datum) -> String;
+    /// An instance by its name; if that says nothing, by its object and id.
+    fn introduce(&self, instance: InstanceId, object: Option<ObjectId>) -> String;
     /// A line's code and where it is.
     fn quote(&self, at: Position) -> String;
     /// What the runtime's rule says, with its name and evidence.
@@ -82,6 +76,12 @@ impl Phrases for Legend {
     fn value(&self, value: &Datum) -> String {
         let named = instance_in(value).and_then(|id| Some((id, self.instance_name(id)?)));
         named.map_or_else(|| value.to_string(), |(id, name)| format!("{} ({name})", id.0))
+    }
+
+    fn introduce(&self, instance: InstanceId, object: Option<ObjectId>) -> String {
+        let label = self.instance_label(instance);
+        let is_bare = label.starts_with("inst_") || label.starts_with(|first: char| first.is_ascii_digit());
+        object.filter(|_| is_bare).map_or(label, |object| format!("{} {}", self.object(object).name, instance.0))
     }
 
     fn quote(&self, at: Position) -> String {

@@ -211,10 +211,15 @@ impl Comparer<'_> {
             }
         }
         for instance in strays {
+            let distance = |other: &&InstanceView| (other.x - instance.x).hypot(other.y - instance.y);
             let alike = lists[1]
                 .iter()
-                .find(|other| other.object == instance.object && !self.pairing.taken.contains(&other.id));
-            alike.into_iter().for_each(|other| self.pair(instance.id, other.id));
+                .filter(|other| other.object == instance.object && !self.pairing.taken.contains(&other.id));
+            if let Some(other) = alike.min_by(|a, b| distance(a).total_cmp(&distance(b)))
+                && !self.pairing.forwards.contains_key(&instance.id)
+            {
+                self.pair(instance.id, other.id);
+            }
             self.instance(instance);
         }
         let partners: FxHashSet<InstanceId> =

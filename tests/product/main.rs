@@ -5,6 +5,7 @@ mod api;
 mod commands;
 mod limits;
 mod recordings;
+mod explain;
 mod runtimes;
 mod support;
 mod traces;

@@ -45,7 +45,7 @@ impl Detector for EarlyReads {
             Kind::Write { place, old, new, .. } if !self.pending.is_empty() && old != new => {
                 self.changed(record, place, new, review)
             }
-            Kind::Error { message, .. } if message.ends_with("of noone") => {
+            Kind::Error { message, .. } if message.starts_with("cannot reach") => {
                 self.searched_too_soon(record, message, review)
             }
             _ => {}
@@ -174,7 +174,8 @@ impl EarlyReads {
         });
     }
 
-    /// The run failed on `found.v`, where a search had found nothing because the room was yet to place the instance.
+    /// The run failed for want of an instance that the room was yet to place: in a script's top level, or on
+    /// `found.v` after a search had found nothing.
     fn searched_too_soon(&mut self, error: &Record, message: &str, review: &mut Review) {
         let (Some(at), Some(name)) = (error.at, message.split('.').nth(1).and_then(|rest| words(rest).next())) else {
             return;
@@ -182,10 +183,13 @@ impl EarlyReads {
         let (legend, name) = (review.legend.clone(), Name::from(name));
         let is_named = |object| words(legend.source(at.source).text()).any(|word| legend.object(object).name == word);
         let later = self.still_to_come(review);
-        let is_unplaced =
+        let places_late =
             legend.runtime.is_some_and(|runtime| runtime.profile().placed_exist == PlacedExist::CreatedSoFar);
-        let Some(placed) = later.iter().find(|placed| is_unplaced && legend.lineage(placed.object).any(is_named))
-        else {
+        let is_unplaced = error.context.phase == Phase::Scripts || (places_late && message.ends_with("noone"));
+        let is_meant = |placed: &PlacedInstance| {
+            legend.lineage(placed.object).any(is_named) || words(message).any(|word| word.parse() == Ok(placed.id.0))
+        };
+        let Some(placed) = later.iter().find(|placed| is_unplaced && is_meant(placed)) else {
             return;
         };
         let (stack, reader) = (review.handlers.clone(), review.actor(review.handlers.last()));

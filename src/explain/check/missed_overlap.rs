@@ -8,7 +8,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use super::marked::Marked;
 use super::review::Wording;
 use super::{Detector, FindingKind, Review};
-use crate::base::Position;
+use crate::base::SourceId;
 use crate::explain::Link;
 use crate::explain::past::link_to;
 use crate::explain::phrase::{Phrases, instance_in};
@@ -36,8 +36,8 @@ pub struct MissedOverlaps {
     /// What the running statement has read.
     in_hand: Vec<Rc<Pick>>,
     used: Vec<Rc<Pick>>,
-    /// Every pick of the frame, by caller and line. A loop that takes them one by one misses none.
-    taken: FxHashSet<(Option<InstanceId>, Option<Position>, InstanceId)>,
+    /// Every pick of the frame, by caller and code. A loop that takes them one by one misses none.
+    taken: FxHashSet<(Option<InstanceId>, Option<SourceId>, InstanceId)>,
 }
 
 impl Detector for MissedOverlaps {
@@ -48,7 +48,7 @@ impl Detector for MissedOverlaps {
                 let hits = query.candidates.iter().filter(|found| found.hit && found.instance != picked);
                 let (link, passed): (_, Vec<_>) =
                     (link_to(review.frame, record), hits.map(|found| found.instance).collect());
-                self.taken.insert((link.instance, link.at, picked));
+                self.taken.insert((link.instance, link.at.map(|at| at.source), picked));
                 let (was_read, is_judged) = Default::default();
                 self.searching =
                     (!passed.is_empty()).then(|| Rc::new(Pick { link, picked, passed, was_read, is_judged }));
@@ -126,7 +126,8 @@ impl MissedOverlaps {
 
     fn judge(&mut self, review: &mut Review) {
         for pick in self.used.drain(..).filter(|pick| !pick.is_judged.replace(true)) {
-            let was_missed = |id: &InstanceId| !self.taken.contains(&(pick.link.instance, pick.link.at, *id));
+            let was_missed =
+                |id: &InstanceId| !self.taken.contains(&(pick.link.instance, pick.link.at.map(|at| at.source), *id));
             if !pick.passed.iter().any(was_missed) {
                 continue;
             }

@@ -4,16 +4,19 @@ use std::cmp::Reverse;
 use std::sync::Arc;
 
 use indexmap::IndexMap;
+use rustc_hash::FxHashMap;
 
 use super::remedy::Remedy;
 use super::{Finding, FindingKind, Fix};
 use crate::base::{Position, SourceId, clip};
 use crate::explain::Link;
 use crate::explain::code::Code;
+use crate::explain::phrase::Phrases;
 use crate::playback::Subject;
 use crate::trace::{Event, InstanceId, Kind, Legend, ObjectId, Record, RuntimeError, Seq};
 
 const SILENCER: &str = "tickscope: ignore";
+const MOST_REMEMBERED: usize = 500_000;
 const WIDTH: usize = 800;
 
 /// An event or other top-level code that is running.
@@ -62,18 +65,23 @@ pub struct Review<'a> {
     pub failure: Option<RuntimeError>,
     pub notes: Vec<String>,
     suspects: IndexMap<(FindingKind, Position), Suspect>,
+    /// Of the instances seen so far.
+    objects: FxHashMap<InstanceId, ObjectId>,
 }
 
 impl<'a> Review<'a> {
     pub fn new(legend: Arc<Legend>, subject: &'a Subject) -> Self {
         let code = Code::new(legend.clone(), subject.project().map(|project| &**project));
-        let (handlers, notes, suspects) = Default::default();
-        Self { legend, subject, code, frame: 0, handlers, failure: None, notes, suspects }
+        let (handlers, notes, suspects, objects) = Default::default();
+        Self { legend, subject, code, frame: 0, handlers, failure: None, notes, suspects, objects }
     }
 
     pub fn begin_frame(&mut self, frame: u32) {
         self.frame = frame;
         self.handlers.clear();
+        if self.objects.len() > MOST_REMEMBERED {
+            self.objects.clear();
+        }
     }
 
     /// Keeps `handlers` up to date.
@@ -83,6 +91,7 @@ impl<'a> Review<'a> {
         let owner = match (&record.kind, self.handlers.last_mut(), record.at) {
             (Kind::Event { owner, .. }, ..) => Some(*owner),
             (Kind::Code { .. }, ..) => None,
+            (Kind::Lifecycle { instance, object, .. }, ..) => return self.objects.extend([(*instance, *object)]),
             (Kind::Line, Some(handler), Some(at)) if handler.source == Some(at.source) => {
                 return handler.line = at.line;
             }
@@ -128,7 +137,7 @@ impl<'a> Review<'a> {
     }
 
     pub fn who(&self, instance: InstanceId) -> String {
-        self.legend.instance_label(instance)
+        self.legend.introduce(instance, self.objects.get(&instance).copied())
     }
 
     /// "a1's Step".

@@ -27,6 +27,8 @@ impl Inquiry<'_> {
                     }
                 }
                 Kind::Code { .. } => break,
+                // The rest is told of the line that used the result.
+                Kind::Call { .. } if matches!(fact.kind, Kind::Return { .. }) => break,
                 Kind::Branch { construct: Construct::Loop | Construct::Until, .. } => {}
                 Kind::Branch { .. } | Kind::Visit | Kind::Call { .. } if told == MOST_CONDITIONS => {
                     self.outline.cut(node)

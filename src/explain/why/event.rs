@@ -89,7 +89,7 @@ impl Inquiry<'_> {
         for &seq in &seen.runs {
             let Some(run) = self.past.get(frame, seq)?.filter(|run| self.told.insert(run.moment())) else { continue };
             self.trigger(node, &run)?;
-            if seq == seen.runs[0] {
+            if Some(&seq) == seen.runs.last() {
                 self.place_in_pass(node, &run);
                 self.whose_code(node, &run, true);
             }
@@ -109,8 +109,9 @@ impl Inquiry<'_> {
                 let (turn, rule) = (ordinal(turn + 1), self.legend.ruling(*rule));
                 format!("It came {turn} of {} in the {phase} phase{neighbours}. The order is: {rule}.", order.len())
             }
-            Kind::Contact { rule, .. } => {
-                let (leader, targets) = (self.legend.ruling(*rule), self.legend.ruling(Rule::CollisionTargets));
+            Kind::Contact { .. } => {
+                let (leader, targets) =
+                    (self.legend.ruling(Rule::CollisionLeader), self.legend.ruling(Rule::CollisionTargets));
                 format!("It runs once for each overlap: {leader}; {targets}.")
             }
             _ => return,
@@ -190,11 +191,22 @@ impl Inquiry<'_> {
         let Kind::Contact { leader, partner, overlap, solid, .. } = contact.kind else { return };
         let (width, height) = (number(overlap.right - overlap.left), number(overlap.bottom - overlap.top));
         let lesson = match solid {
-            true => "One of them is solid, so both were first put back where they began the frame",
-            false => "It runs in every frame that they overlap, and nothing runs when they part",
+            true => " One of them is solid, so both were first put back where they began the frame.",
+            false
+                if self.warned.iter().any(|known| {
+                    known.frame == contact.frame
+                        && contact
+                            .nearby(known.last_seq())
+                            .is_some_and(|known| matches!(known.kind, Kind::Contact { .. }))
+                }) =>
+            {
+                ""
+            }
+            false => " It runs in every frame that they overlap, and nothing runs when they part.",
         };
         let (leader, partner) = (self.who(leader), self.who(partner));
-        let text = format!("{opening} {leader} and {partner} overlapped by {width} x {height} px. {lesson}.");
+        let text = format!("{opening} {leader} and {partner} overlapped by {width} x {height} px.{lesson}");
+        self.warned.insert(contact.moment());
         self.say(node, Topic::Engine, text, contact);
     }
 
@@ -324,7 +336,19 @@ impl Inquiry<'_> {
             }
             Event::Create | Event::PreCreate => {
                 let step = self.remark(node, Topic::Condition, "It runs only once, when the instance is created.");
-                return self.lifecycle(step, id, Change::Created, Moment::end_of(frame)).map(drop);
+                let is_run = |record: &Record| {
+                    matches!(record.kind, Kind::Event { .. })
+                        && (record.context.this, record.context.event) == (Some(id), Some(event))
+                };
+                if let Some(run) = self.past.last(Moment::end_of(frame), Interest::Everything, is_run)? {
+                    self.say(
+                        step,
+                        Topic::Condition,
+                        format!("That was in frame {}: ask about that frame.", run.frame),
+                        &run,
+                    );
+                }
+                return Ok(());
             }
             _ if phase_of(event) == Some(Phase::Draw) => {
                 let visible = Place { owner: Owner::Instance(id), slot: Slot::Name(Name::from("visible")) };

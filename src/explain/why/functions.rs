@@ -48,7 +48,11 @@ impl Inquiry<'_> {
     }
 
     fn key_test(&mut self, parent: Node, gave: &str, key: Key, call: &Fact) -> Node {
-        let (state, link) = self.key_state(key, call.frame);
+        let (mut state, link) = self.key_state(key, call.frame);
+let is_press = matches!(call.kind, Kind::Builtin { name, .. } if name == "keyboard_check_pressed");
+if is_press && link.as_ref().is_some_and(|press| press.moment.frame < call.frame) {
+ state += ", and a press counts in that frame only";
+}
         let node = self.outline.add(parent, Topic::Input, &format!("{gave}: {state}."), link.or(Some(call.link())));
         let is_same_press = |record: &&Record| {
             matches!((&record.kind, &call.kind), (Kind::Builtin { name, arguments, result, .. }, Kind::Builtin { name: own, arguments: given, .. })
@@ -82,7 +86,7 @@ impl Inquiry<'_> {
         let state = match () {
             () if pressed == frame => format!("{name} was pressed in frame {frame}"),
             () if is_held(frame) => {
-                format!("{name} has been held since frame {pressed}, and a press counts in that frame only")
+                format!("{name} has been held since it was pressed in frame {pressed}")
             }
             () if is_held(frame.saturating_sub(1)) => format!("{name} was let go in frame {frame}"),
             () => format!("{name} was up, and was last pressed in frame {pressed}"),

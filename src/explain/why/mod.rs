@@ -22,6 +22,8 @@ use crate::playback::{Stop, Subject, Timeline};
 use crate::trace::{Handle, InstanceId, Kind, Legend, Owner, Place, Record, Seq, Slot, counted};
 use outline::{Node, Outline};
 
+const NEARBY: usize = 64;
+
 type Answer<T = ()> = Result<T, Stop>;
 
 pub fn why(timeline: &mut Timeline, subject: &Subject, question: &Question) -> Result<Explanation, Unanswered> {
@@ -34,6 +36,7 @@ pub fn why(timeline: &mut Timeline, subject: &Subject, question: &Question) -> R
         outline: Outline::default(),
         waiting: VecDeque::new(),
         told: FxHashSet::default(),
+        warned: FxHashSet::default(),
         followed: Vec::new(),
         aliases: FxHashMap::default(),
     };
@@ -66,6 +69,8 @@ struct Inquiry<'a> {
     waiting: VecDeque<(Node, Moment, Follow)>,
     /// The records that have a sentence already.
     told: FxHashSet<Moment>,
+    /// The records whose surprising effect on order has been pointed out.
+    warned: FxHashSet<Moment>,
     /// A line's write to a place is followed back once, however often the chain comes round to it.
     followed: Vec<(Place, Site)>,
     /// The variables through which containers were reached.
@@ -122,13 +127,15 @@ impl Inquiry<'_> {
         }
     }
 
-    /// Learns what the code calls the containers that it touched just before `fact`.
+    /// Learns what the code calls the containers that it touched around `fact`.
     fn learn_aliases(&mut self, fact: &Fact) {
-        let earlier = fact.around().0;
-        for record in &earlier[earlier.len().saturating_sub(64)..] {
+        let (earlier, later) = fact.around();
+        let same_line = later.iter().take_while(|later| later.at == fact.at).take(NEARBY);
+        for record in earlier[earlier.len().saturating_sub(NEARBY)..].iter().chain(same_line) {
             if let Kind::Read { place, value, .. } | Kind::Write { place, new: value, .. } = &record.kind
                 && let Some(handle) = value.handle()
                 && !self.aliases.contains_key(&handle)
+                && place.owner != Owner::Heap(handle)
             {
                 self.aliases.insert(handle, self.label(place));
             }
@@ -141,7 +148,7 @@ impl Inquiry<'_> {
         let context = handler.as_ref().map_or(fact.context, |handler| handler.context);
         match (handler.as_ref().map(|handler| &handler.kind), context.this, context.event) {
             (Some(Kind::Event { .. }), Some(this), Some(event)) => {
-                format!("{}'s {}", self.who(this), self.legend.event_title(event))
+                format!("{}'s {}", self.legend.introduce(this, context.object), self.legend.event_title(event))
             }
             (Some(Kind::Code { .. }), Some(this), _) => format!("{}'s creation code", self.who(this)),
             _ => match fact.ancestors().find_map(|outer| called(&outer)) {
@@ -219,15 +226,16 @@ impl Inquiry<'_> {
         self.record(frame, found.ok_or_else(missing)?)
     }
 
-    fn name_error_cause(&mut self, frame: u32) -> Answer {
+    fn name_error_cause(&mut self, frame: u32) -> Answer<bool> {
         self.past.timeline.run_to(frame)?;
         if self.past.timeline.end().is_some_and(|end| end.frame == frame)
             && let Some(finding) = error_cause(self.past.timeline, self.subject)?
         {
             let node = self.outline.add(Node::Top, Topic::Order, &finding.message, Some(finding.link));
             self.remark(node, Topic::Order, format!("Fix: {}", finding.fix.advice));
+            return Ok(true);
         }
-        Ok(())
+        Ok(false)
     }
 }
 

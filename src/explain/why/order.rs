@@ -41,7 +41,7 @@ impl Inquiry<'_> {
         };
         let in_same_handler = later.handler().is_some_and(|other| other.seq == handler.seq);
         let own_move = later.at.is_none() && handler.context.this.map(Owner::Instance) == Some(place.owner);
-        if by_another && !in_same_handler && !own_move && self.is_new(read) {
+        if by_another && !in_same_handler && !own_move && self.warned.insert(read.moment()) {
             let text = format!("That read came first: only later in frame {}, {}.", read.frame, self.deed(&later));
             self.say(node, Topic::Order, text, &later);
         }
@@ -80,9 +80,11 @@ impl Inquiry<'_> {
                 _ => continue,
             };
             let earlier = fact.sibling(earlier);
-            if self.is_new(&earlier) {
+            if self.warned.insert(earlier.moment()) {
                 let step = self.say(node, Topic::Order, text, &earlier);
-                self.follow(step, &earlier, super::Follow::Everything);
+                if self.is_new(&earlier) {
+                    self.follow(step, &earlier, super::Follow::Everything);
+                }
             }
         }
     }
@@ -105,8 +107,11 @@ impl Inquiry<'_> {
             true => format!("{owner}'s {title} had run before {writer}'s, so it saw this only in a later frame"),
             false => format!("{owner}'s {title} ran after {writer}'s, so it saw this in the same frame"),
         };
-        let reason =
-            if self.is_new(&pass) { format!(": they run {}", self.legend.ruling(*rule)) } else { String::new() };
+        let reason = if self.warned.insert(pass.moment()) {
+            format!(": they run {}", self.legend.ruling(*rule))
+        } else {
+            String::new()
+        };
         self.say(node, Topic::Order, format!("{effect}{reason}."), &pass);
     }
 }

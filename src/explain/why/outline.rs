@@ -18,6 +18,8 @@ pub enum Node {
 #[derive(Default)]
 pub struct Outline {
     steps: Vec<(Node, Step)>,
+    /// The steps that come after their siblings.
+    late: Vec<Node>,
 }
 
 impl Outline {
@@ -42,6 +44,10 @@ impl Outline {
         }
     }
 
+    pub fn put_last(&mut self, node: Node) {
+        self.late.push(node);
+    }
+
     /// Marks that there is more to say under `node`.
     pub fn cut(&mut self, node: Node) {
         if let Node::Step(index) = node {
@@ -50,7 +56,12 @@ impl Outline {
     }
 
     pub fn finish(self, headline: &str) -> Explanation {
-        let under = |parent| (0..self.steps.len()).rev().filter(|&index| self.steps[index].0 == parent).collect();
+        let under = |parent| {
+            let mut children: Vec<usize> =
+                (0..self.steps.len()).rev().filter(|&index| self.steps[index].0 == parent).collect();
+            children.sort_by_key(|&index| !self.late.contains(&Node::Step(index)));
+            children
+        };
         let (mut next, mut steps): (Vec<usize>, _) = (under(Node::Top), Vec::new());
         while let Some(index) = next.pop() {
             steps.push(self.steps[index].1.clone());

@@ -5,10 +5,11 @@ use super::{Answer, Follow, Inquiry, sentence};
 use crate::base::Position;
 use crate::explain::code::{Whose, handler_of, is_a};
 use crate::explain::past::{Fact, Site, Tally, interest_in, merge, slot_name, watch, writes_to};
-use crate::explain::phrase::{Phrases, frames, times};
+use crate::explain::phrase::{Phrases, frames, object_in, times};
 use crate::explain::search::just_before;
 use crate::explain::{Link, Moment, Topic};
-use crate::trace::{Cause, Change, Datum, Event, Kind, Owner, Place, Record, Slot};
+use crate::project::ScriptKind;
+use crate::trace::{Cause, Change, Datum, Event, Handle, Kind, Owner, Place, Record, Slot};
 
 /// How many different lines of a variable's past are told: the one asked about, and one that it depends on.
 const MAIN_WRITES: usize = 8;
@@ -19,19 +20,27 @@ const RECENT_FRAMES: u32 = 600;
 impl Inquiry<'_> {
     pub(super) fn value(&mut self, place: &Place, moment: Moment) -> Answer<String> {
         let timeline = &mut *self.past.timeline;
-        let mut value = match moment.seq {
+        let value = match moment.seq {
             Some(seq) => timeline.halt_at(moment.frame, seq, false)?.machine.read(place),
             None => timeline.after(moment.frame)?.read(place),
         };
         let failed = timeline.end().is_some_and(|end| end.frame == moment.frame && !end.outcome.errors.is_empty());
-        if failed && value == Datum::Unset && moment.seq.is_none() {
-            self.error_about(place, moment)?;
+        if failed && value == Datum::Unset && moment.seq.is_none() && self.error_about(place, moment)? {
+            return Ok(format!(
+                "{} was unset, and reading it stopped the run in frame {}.",
+                self.label(place),
+                moment.frame
+            ));
         }
         let last = self.chain(Node::Top, place, moment, None)?;
-        let mut verb = "is";
+
         if let (Datum::Unset, Some(Kind::Write { new, .. })) = (&value, last.as_ref().map(|last| &last.kind)) {
-            (verb, value) = ("no longer exists, and was last", new.clone());
             self.how_owner_went(place, moment)?;
+            return Ok(format!(
+                "{} no longer exists by then. Its last value was {}.",
+                self.label(place),
+                self.legend.value(new)
+            ));
         } else if moment.seq.is_none() && last.as_ref().is_none_or(|last| last.frame < moment.frame) {
             self.writers_that_did_not_run(place, last.as_ref(), moment.frame)?;
         }
@@ -42,7 +51,7 @@ impl Inquiry<'_> {
             (_, None) => format!("at the end of frame {}", moment.frame),
             (_, Some(_)) => format!("at this point of frame {}", moment.frame),
         };
-        Ok(format!("{} {verb} {} {when}.", self.label(place), self.legend.value(&value)))
+        Ok(format!("{} is {} {when}.", self.label(place), self.legend.value(&value)))
     }
 
     /// Tells the last write to `place`, and goes on back for as long as each built on the one before.
@@ -59,7 +68,10 @@ impl Inquiry<'_> {
         self.learn_aliases(&last);
         let opening = lead.map(|lead| format!("{lead}: ")).unwrap_or_default();
         if self.told.contains(&last.moment()) && lead.is_some() {
-            self.say(parent, Topic::Value, format!("{opening}the same write as told elsewhere here."), &last);
+            if let (Some(lead), false) = (lead, matches!(place.owner, Owner::Local(_))) {
+                let line = last.at.map(|at| format!(" ({})", self.legend.position_label(at))).unwrap_or_default();
+                self.say(parent, Topic::Value, format!("{lead}, as {} had left it{line}.", self.actor(&last)), &last);
+            }
             return Ok(Some(last));
         }
         let (first, is_fresh) = self.write(parent, &opening, &last);
@@ -94,6 +106,9 @@ impl Inquiry<'_> {
                 break;
             }
             let (node, _) = self.write(parent, "Before that, ", &earlier);
+            if parent != Node::Top {
+                self.outline.put_last(node);
+            }
             told.extend(Site::of(&earlier).map(|site| (site, node)));
             current = earlier;
         }
@@ -180,7 +195,7 @@ impl Inquiry<'_> {
         }
         let text = match (lead, place.owner) {
             (Some(lead), Owner::Heap(_)) => format!("{lead}, unchanged since it was made."),
-            (Some(lead), _) => format!("{lead}, which no code had set."),
+            (Some(lead), _) => format!("{lead}, which no code had changed."),
             (None, Owner::Heap(_)) => "Nothing has written to it since it was made.".to_owned(),
             (None, _) => "No code has set it.".to_owned(),
         };
@@ -224,6 +239,9 @@ impl Inquiry<'_> {
             let Some(used) = self.past.get(fact.frame, seq)? else { continue };
             match &used.kind {
                 Kind::Read { place, .. } if Some(place) == own || seen.contains(place) => continue,
+                Kind::Read { value, .. } if value.handle().is_some_and(|handle| reaches_into(fact, &used, handle)) => {
+                    continue;
+                }
                 Kind::Read { place, .. } => {
                     seen.push(place.clone());
                     self.read(node, &used)?;
@@ -240,9 +258,12 @@ impl Inquiry<'_> {
                     let step = self.say(node, Topic::Value, text, &used);
                     self.follow(step, &used, Follow::Everything);
                 }
-                _ => continue,
-            }
-            told += 1;
+                Kind::Error { message, .. } => {
+ let text = format!("That is only a default: it had failed with \"{message}\"{}.", self.by_line(&used));
+ let step = self.say(node, Topic::Condition, text, &used);
+ self.follow(step, &used, Follow::Everything);
+}
+_ => continue, } told += 1;
         }
         Ok(())
     }
@@ -250,9 +271,15 @@ impl Inquiry<'_> {
     pub(super) fn read(&mut self, parent: Node, fact: &Fact) -> Answer {
         let Kind::Read { place, value, .. } = &fact.kind else { return Ok(()) };
         let lead = format!("It read {} as {}", self.label(place), self.legend.value(value));
-        if slot_name(&place.slot).is_some_and(|name| name == "id" || name == "object_index") {
-            self.say(parent, Topic::Value, lead + ".", fact);
-            return Ok(());
+        match slot_name(&place.slot).as_ref().map(|name| name.as_str()) {
+            Some("id") if parent != Node::Top => return Ok(()),
+            Some("id" | "object_index") => {
+                let object =
+                    object_in(&self.legend, value).map(|object| format!(" ({})", self.legend.object(object).name));
+                self.say(parent, Topic::Value, format!("{lead}{}.", object.unwrap_or_default()), fact);
+                return Ok(());
+            }
+            _ => {}
         }
         self.chain(parent, place, fact.moment(), Some(&lead))?;
         self.choice_of_instance(parent, fact);
@@ -260,19 +287,24 @@ impl Inquiry<'_> {
         Ok(())
     }
 
-    /// The run stopped for want of this very variable.
-    fn error_about(&mut self, place: &Place, moment: Moment) -> Answer {
+    /// Whether the run stopped for want of this very variable, by an order bug that can be named.
+    fn error_about(&mut self, place: &Place, moment: Moment) -> Answer<bool> {
         let read = self.past.last_in_frame(moment, |record| matches!(record.kind, Kind::Read { .. }))?;
-        let error = self.past.last_in_frame(moment, |record| matches!(record.kind, Kind::Error { .. }))?;
+
         let was_read = read.is_some_and(|read| matches!(&read.kind, Kind::Read { place: read, .. } if read == place));
-        let name = place.slot.to_string();
-        let is_named = |error: Fact| matches!(&error.kind, Kind::Error { message, .. } if message.contains(&name));
-        if was_read || error.is_some_and(is_named) { self.name_error_cause(moment.frame) } else { Ok(()) }
+        Ok(was_read && self.name_error_cause(moment.frame)?)
     }
 
     fn how_owner_went(&mut self, place: &Place, moment: Moment) -> Answer {
         let Owner::Instance(instance) = place.owner else { return Ok(()) };
         self.lifecycle(Node::Top, instance, Change::Destroyed, moment).map(drop)
+    }
+
+    /// Whether a line outside any event is a script's top level or a creation code.
+    fn runs_only_at_start(&self, at: Position) -> bool {
+        let mut scripts = self.subject.project().into_iter().flat_map(|project| &project.scripts);
+        let is_function = scripts.any(|script| script.source == at.source && script.kind == ScriptKind::Function);
+        !is_function && self.code.enclosure(at).function.is_none()
     }
 
     /// Why the lines that could have changed the variable in this frame left it alone.
@@ -286,9 +318,7 @@ impl Inquiry<'_> {
         let could_write = |whose, at: Position| match (handler_of(&legend, at.source), object) {
             (Some((_, Event::Create | Event::PreCreate)), _) if last.is_some() => false,
             (Some((owner, _)), Some(object)) if whose == Whose::Own => is_a(&legend, object, owner),
-            (None, _) if last.is_some_and(|last| last.at == Some(at)) && last.is_some_and(|last| last.frame == 0) => {
-                false
-            }
+            (None, _) if last.is_some() && self.runs_only_at_start(at) => false,
             _ if instance.is_none() => whose == Whose::Global,
             // Any object may have an `x`, so a line that reaches into another instance counts only for a script's own name.
             _ => whose == Whose::Another && !["x", "y", "alarm"].contains(&name.as_str()),
@@ -296,10 +326,14 @@ impl Inquiry<'_> {
         let assignments = self.code.assignments_to(name).filter(|found| could_write(found.whose, found.at));
         let mut lines: Vec<(Position, Whose)> = assignments.map(|found| (found.at, found.whose)).collect();
         lines.dedup();
+        let (count, mut wrote) = (lines.len(), Vec::new());
+        self.past.scan(Moment::end_of(frame), |record| {
+            wrote.extend(record.at.filter(|at| writes_to(record, place) && !wrote.contains(at)));
+        })?;
+        lines.retain(|(at, _)| !wrote.contains(at));
         lines.sort_by_key(|(at, whose)| (last.is_none_or(|last| last.at != Some(*at)), *whose != Whose::Own));
         for &(at, whose) in lines.iter().take(2) {
-            let only =
-                if lines.len() == 1 { "The only line that could change it" } else { "A line that could change it" };
+            let only = if count == 1 { "The only line that could change it" } else { "A line that could change it" };
             let text = format!("{only} left it alone in frame {frame}: {}.", legend.quote(at));
             let link = Link { moment: Moment::end_of(frame), place: None, at: Some(at), instance };
             let node = self.outline.add(Node::Top, Topic::Condition, &text, Some(link));
@@ -307,6 +341,12 @@ impl Inquiry<'_> {
         }
         Ok(())
     }
+}
+
+/// Whether a container was read only to get at a cell of it, which is told in its place.
+fn reaches_into(user: &Fact, read: &Fact, handle: Handle) -> bool {
+    let statement = read.around().1.iter().take_while(|later| later.seq <= user.seq).take(64);
+    statement.chain([&**user]).any(|later| matches!(&later.kind, Kind::Read { place, .. } | Kind::Write { place, .. } if place.owner == Owner::Heap(handle)))
 }
 
 fn changes_nothing(record: &Record) -> bool {

@@ -3,8 +3,8 @@
 use std::hash::BuildHasher;
 use std::sync::Arc;
 
-use indexmap::{IndexMap, IndexSet};
-use rustc_hash::{FxBuildHasher, FxHashMap};
+use indexmap::IndexMap;
+use rustc_hash::{FxBuildHasher, FxHashMap, FxHashSet};
 
 use crate::base::{Name, Position};
 use crate::explain::check::Review;
@@ -25,9 +25,8 @@ pub struct Pass {
     pub phase: Phase,
     pub event: Option<Event>,
     pub order: Arc<Vec<InstanceId>>,
-    /// Those that ran code, or were skipped.
-    pub active: IndexSet<InstanceId, FxBuildHasher>,
-    pub contested: IndexSet<InstanceId, FxBuildHasher>,
+    pub ran_code: bool,
+    pub contested: FxHashSet<InstanceId>,
     /// For each two lines that met, the first and the last turns that met there.
     pub conflicts: IndexMap<u64, [[Turn; 2]; 2], FxBuildHasher>,
 }
@@ -63,9 +62,9 @@ impl Conflicts {
         if let Kind::Pass { index, event, order, .. } = &record.kind
             && review.handlers.is_empty()
         {
-            let (active, contested, conflicts) = Default::default();
+            let (ran_code, contested, conflicts) = Default::default();
             let (seq, phase, order) = (record.seq, record.context.phase, order.clone());
-            self.passes.push(Pass { seq, index: *index, phase, event: *event, order, active, contested, conflicts });
+            self.passes.push(Pass { seq, index: *index, phase, event: *event, order, ran_code, contested, conflicts });
             self.touches.clear();
             self.is_open = true;
             return;
@@ -88,10 +87,7 @@ impl Conflicts {
             Kind::Read { place: Place { owner: Owner::Local(_), .. }, .. }
             | Kind::Write { place: Place { owner: Owner::Local(_), .. }, .. } => {}
             Kind::Event { .. } | Kind::Skipped { .. } | Kind::Contact { .. } => {
-                self.passes
-                    .last_mut()
-                    .into_iter()
-                    .for_each(|pass| pass.active.extend(touch.turn.into_iter().flatten()));
+                self.passes.last_mut().into_iter().for_each(|pass| pass.ran_code = true);
                 touch.turn.into_iter().flatten().for_each(|id| self.read(presence(id), touch));
                 if !matches!(record.kind, Kind::Event { .. }) {
                     [POPULATION, POSITIONS].into_iter().for_each(|place| self.read(place, touch));
@@ -112,6 +108,13 @@ impl Conflicts {
                 self.write(whole_if_container(place), touch);
                 if matches!(place.slot, Slot::Name(name) if self.position.contains(&name)) {
                     self.note_move(touch);
+                }
+                // The engine counts an alarm down in its owner's turn, which may leave no record.
+                if let (Owner::Instance(owner), Slot::Element(..), Some(pass)) =
+                    (place.owner, &place.slot, self.passes.last_mut())
+                    && pass.phase == Phase::Alarms
+                {
+                    pass.meet(touch, Touch { turn: [Some(owner); 2], at: None });
                 }
             }
             Kind::Query(query) => {

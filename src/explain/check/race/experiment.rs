@@ -11,11 +11,13 @@ use crate::trace::{Ending, Halt, InstanceId, Machine, Owner, Phase, Place, Recor
 /// A traced run with a comparison, in untraced runs.
 const COST_OF_A_COMPARISON: i64 = 4;
 
-/// Two orders that differ only in two neighbours, and end differently.
+/// Two orders that differ only in the places of two instances, and end differently.
 pub struct Swap {
     /// The first ends as the real run does; in the second, `pair[1]` comes first.
     pub orders: [Vec<InstanceId>; 2],
     pub pair: [InstanceId; 2],
+    /// The first order is the real one.
+    pub is_simple: bool,
     pub difference: Difference,
 }
 
@@ -149,8 +151,33 @@ impl<'a> Experiment<'a> {
         }
         let steps = self.bisect(from - head, aspect, moved_by)?;
         let orders = [moved_by(steps - 1), moved_by(steps)];
-        let difference = self.compare(&orders[1])?.into_iter().find(|found| found.aspect == *aspect);
-        Ok(difference.map(|difference| Swap { pair: [orders[0][from - steps], target[head]], orders, difference }))
+        let pair = [orders[0][from - steps], target[head]];
+        // It is easier to tell if exchanging the two in the real order is enough.
+        let exchanged = natural
+            .iter()
+            .map(|&id| pair.iter().position(|one| *one == id).map_or(id, |index| pair[1 - index]))
+            .collect();
+        for (orders, is_simple) in [([natural.clone(), exchanged], true), (orders, false)] {
+            if let Some(difference) = self.compare(&orders[1])?.into_iter().find(|found| found.aspect == *aspect)
+                && (!is_simple || !self.differs_without(&orders[1], pair, aspect)?)
+            {
+                return Ok(Some(Swap { orders, pair, is_simple, difference }));
+            }
+        }
+        Ok(None)
+    }
+
+    /// Whether the difference is still there when the two keep their own order, and so is another's doing.
+    fn differs_without(
+        &mut self,
+        exchanged: &[InstanceId],
+        [first, second]: [InstanceId; 2],
+        aspect: &Aspect,
+    ) -> Result<bool, Stop> {
+        let mut order = exchanged.to_vec();
+        order.retain(|id| *id != first);
+        order.insert(order.iter().position(|id| *id == second).unwrap_or_default(), first);
+        Ok(self.compare(&order)?.iter().any(|found| found.aspect == *aspect))
     }
 
     /// A step in `1..=last` whose order differs in `aspect` while the one before it does not.

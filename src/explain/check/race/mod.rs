@@ -64,8 +64,7 @@ impl Races {
         passes: Vec<Pass>,
         end: (&dyn Machine, u32),
     ) -> Result<(), Stop> {
-        let mut passes: Vec<Pass> =
-            passes.into_iter().filter(|pass| pass.order.len() > 1 && !pass.active.is_empty()).collect();
+        let mut passes: Vec<Pass> = passes.into_iter().filter(|pass| pass.order.len() > 1 && pass.ran_code).collect();
         if passes.is_empty() {
             return Ok(());
         }
@@ -100,10 +99,7 @@ impl Races {
             *count += 1;
             count.is_power_of_two() && count.trailing_zeros() % 2 == 0
         };
-        let among = |set: &indexmap::IndexSet<InstanceId, FxBuildHasher>| -> Vec<InstanceId> {
-            pass.order.iter().copied().filter(|id| set.contains(id)).collect()
-        };
-        let (contested, active) = (among(&pass.contested), among(&pass.active));
+        let contested: Vec<InstanceId> = pass.order.iter().copied().filter(|id| pass.contested.contains(id)).collect();
         let (due, rest): (Vec<_>, Vec<_>) = pass.conflicts.iter().partition(|(lines, _)| is_due(**lines));
         let free = if due.is_empty() {
             usize::from(is_due(FxBuildHasher.hash_one((pass.phase, pass.event))))
@@ -117,7 +113,7 @@ impl Races {
             orders.extend(pairs.flat_map(|(a, b)| moves(&contested, a, b)));
         }
         // Functions keep state that no record shows, so those that seem to share nothing get a try as well.
-        orders.push(reversed(&active));
+        orders.push(reversed(&pass.order));
         if contested.len() <= EXHAUSTIVE {
             orders.extend(permutations(&contested));
         } else {
@@ -126,11 +122,11 @@ impl Races {
                 contested
                     .iter()
                     .take(MOST_MOVES)
-                    .flat_map(|&id| ends.into_iter().flat_map(move |end| [(id, end)]))
+                    .flat_map(|&id| ends.map(|end| (id, end)))
                     .flat_map(|(id, end)| moves(&contested, id, end)),
             );
         }
-        let mut seen: FxHashSet<Vec<InstanceId>> = [contested, active].into_iter().collect();
+        let mut seen: FxHashSet<Vec<InstanceId>> = [contested, pass.order.to_vec()].into_iter().collect();
         orders.retain(|order| order.len() > 1 && seen.insert(order.clone()));
         (orders, free)
     }

@@ -2,9 +2,10 @@
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::conflicts::Turn;
+use super::conflicts::{Pass, Turn};
 use super::experiment::{Experiment, Swap};
 use crate::base::Position;
+use crate::explain::check::remedy::Remedy;
 use crate::explain::check::review::{Handler, Wording};
 use crate::explain::check::{FindingKind, Review, end_step};
 use crate::explain::past::writes_to;
@@ -12,9 +13,11 @@ use crate::explain::phrase::{Phrases, instance_in};
 use crate::explain::state::{Aspect, Marks, gives_new_id, is_close};
 use crate::explain::{Link, Moment};
 use crate::playback::Stop;
-use crate::trace::{Change, Datum, Dispatch, Event, InstanceId, Kind, Owner, Place, Record, Seq};
+use crate::trace::{Change, Datum, Dispatch, Event, InstanceId, Kind, Owner, Phase, Place, Record, Seq, Slot};
 
 const MOST_RECORDS: usize = 100_000;
+const ADVICE: &str = "Do not rely on the order of instances: make one side happen in an earlier event (Begin Step) \
+    or a later one (End Step), or let one instance do the work for all.";
 
 /// The records of the two instances' turns, in one order.
 #[derive(Default)]
@@ -38,22 +41,29 @@ pub fn report(experiment: &mut Experiment, swap: &Swap, review: &mut Review) -> 
         (experiment.frame, experiment.pass, swap.difference.aspect == Aspect::Error && review.failure.is_some());
     let place = swap.difference.places.as_ref().map(|[place, _]| place.clone());
     let link = Link { moment: Moment::at(frame, pass.seq), place, at: witness.record.at, instance: witness.turn[0] };
-    let finding = review.report(FindingKind::OrderDependent, link, |review| {
-        let ([first, second], [real, other]) = (swap.pair.map(|id| review.who(id)), &swap.difference.results);
-        let title = pass.event.map_or_else(|| pass.phase.names().1.to_owned(), |event| review.legend.event_title(event));
-        let is_pair_alone = swap.orders[0].iter().is_sorted_by_key(|id| pass.order.iter().position(|member| member == id));
-        let order = if is_pair_alone { format!("{second} before {first}") } else { format!("the order {}", review.legend.instance_list(&swap.orders[1])) };
-        let message = format!(
-            "The result depends on whether {first} or {second} comes first in {title}. {} As it runs, frame {frame} ends with {real}; re-run with {order}, it ends with {other}.",
-            witness.text
-        );
-        let advice = "Do not rely on the order of instances: make one side happen in an earlier event (Begin Step) or a later one (End Step), or let one instance do the work for all.";
-        Wording { message, advice: advice.to_owned(), remedies: remedies(&accounts[0], swap, review) }
+    let finding = review.report(FindingKind::OrderDependent, link, |review| Wording {
+        message: message(review, pass, swap, &witness.text),
+        advice: ADVICE.to_owned(),
+        remedies: remedies(&accounts, swap, witness.turn[0], review),
     });
     let Some(finding) = finding else { return Ok(None) };
     finding.fatal |= fatal;
     finding.reorder.get_or_insert_with(|| experiment.reorder(&swap.orders[1]));
     Ok(Some(finding.at))
+}
+
+fn message(review: &Review, pass: &Pass, swap: &Swap, witness: &str) -> String {
+    let ([first, second], [real, other]) = (swap.pair.map(|id| review.who(id)), &swap.difference.results);
+    let title = pass.event.map_or_else(|| pass.phase.names().1.to_owned(), |event| review.legend.event_title(event));
+    let order = match swap.is_simple {
+        true => format!("{second} before {first}"),
+        false => format!("the order {}", review.legend.instance_list(&swap.orders[1])),
+    };
+    format!(
+        "The result depends on whether {first} or {second} comes first in {title}. {witness} \
+        As it runs, frame {} ends with {real}; re-run with {order}, it ends with {other}.",
+        review.frame
+    )
 }
 
 fn account(experiment: &mut Experiment, swap: &Swap, side: usize) -> Result<Account, Stop> {
@@ -77,28 +87,20 @@ fn account(experiment: &mut Experiment, swap: &Swap, side: usize) -> Result<Acco
     Ok(Account { records, marks })
 }
 
-/// Moving the later one's Step to End Step keeps today's result, and makes it certain.
-fn remedies(account: &Account, swap: &Swap, review: &Review) -> Vec<crate::explain::check::remedy::Remedy> {
-    let handlers = swap.pair.map(|id| {
-        account.records.iter().find_map(|(_, record)| match record.kind {
-            Kind::Event { owner, dispatch: Dispatch::Engine, .. } if record.context.this == Some(id) => {
-                Some((owner, record))
-            }
-            _ => None,
-        })
+/// Moving the Step of the one whose line it is to End Step makes it always come second.
+fn remedies(accounts: &[Account; 2], swap: &Swap, this: Option<InstanceId>, review: &Review) -> Vec<Remedy> {
+    let steps = accounts.iter().flat_map(|account| &account.records).filter_map(|(_, record)| match record.kind {
+        Kind::Event { owner, dispatch: Dispatch::Engine, .. } if record.context.event == Some(Event::Step) => {
+            Some((owner, record))
+        }
+        _ => None,
     });
-    let [Some((first, _)), Some((owner, record))] = handlers else { return Vec::new() };
-    let (this, event, source) = (record.context.this, record.context.event, record.at.map(|at| at.source));
+    let (own, others): (Vec<_>, Vec<_>) = steps.partition(|(_, record)| record.context.this == this);
+    let (Some(&(owner, record)), Some(&(other, _))) = (own.first(), others.first()) else { return Vec::new() };
+    let (event, source) = (record.context.event, record.at.map(|at| at.source));
     let handler = Handler { seq: record.seq, this, other: None, event, owner: Some(owner), source, line: 1 };
-    let mut remedies = if first != owner && event == Some(Event::Step) {
-        end_step::remedies(review, &handler, &[])
-    } else {
-        Vec::new()
-    };
-    remedies
-        .iter_mut()
-        .for_each(|remedy| remedy.unchanged = swap.difference.places.as_ref().map(|[place, _]| place.clone()));
-    remedies
+    let is_one_object = owner == other || swap.pair.iter().all(|id| Some(*id) != this);
+    if is_one_object { Vec::new() } else { end_step::remedies(review, &handler, &[]) }
 }
 
 fn find<'a>(accounts: &'a [Account; 2], swap: &Swap, review: &Review) -> Option<Witness<'a>> {
@@ -122,8 +124,20 @@ fn find<'a>(accounts: &'a [Account; 2], swap: &Swap, review: &Review) -> Option<
     };
     let last_resort = || {
         let (turn, record) = effects(0).chain(effects(1)).chain(&accounts[0].records).next()?;
-        let text = "What this code does differs between the two orders.".to_owned();
-        (!accounts[0].marks.made_something()).then_some(Witness { turn: *turn, record, text })
+        let text = match &record.kind {
+            Kind::Write { place: place @ Place { slot: Slot::Element(..), .. }, .. }
+                if record.context.phase == Phase::Alarms =>
+            {
+                format!(
+                    "Here {} sets {}, before or after the engine counts it down.",
+                    actor(review, *turn),
+                    review.legend.place_label(place)
+                )
+            }
+            _ if accounts[0].marks.made_something() => return None,
+            _ => "What this code does differs between the two orders.".to_owned(),
+        };
+        Some(Witness { turn: *turn, record, text })
     };
     lost_turn(accounts, review).or_else(observed).or_else(|| both_write(accounts, review)).or_else(last_resort)
 }
@@ -134,6 +148,9 @@ fn is_effect(record: &Record, swap: &Swap, side: usize) -> bool {
         (Kind::Lifecycle { object, .. }, Aspect::Existence(differing)) => object == differing,
         (Kind::Error { .. }, Aspect::Error) => true,
         (Kind::Write { place, .. }, Aspect::Collection(handle)) => place.owner == Owner::Heap(*handle),
+        (Kind::Write { place: Place { owner, slot: Slot::Index(_) }, old: Datum::Unset, .. }, _) => {
+            swap.difference.places.as_ref().is_some_and(|places| places[side].owner == *owner)
+        }
         _ => swap.difference.places.as_ref().is_some_and(|places| writes_to(record, &places[side])),
     }
 }
@@ -185,7 +202,8 @@ fn differing_observations(accounts: &[Account; 2]) -> Vec<[&(Turn, Record); 2]> 
                 _ => {}
             }
             let (what, value) = observation(record)?;
-            let key = (*turn, record.context.this, record.at, what);
+            let this = record.context.this.filter(|id| !accounts[side].marks.created.contains(id));
+            let key = (*turn, this, record.at, what);
             let count = counts.entry(key.clone()).and_modify(|count| *count += 1).or_insert(0);
             Some(((key, *count), (entry, value)))
         });
@@ -254,7 +272,7 @@ fn observed<'a>(
                 write.unwrap_or_default()
             )
         }
-        Kind::Builtin { name, .. } => format!("Here {name}() gives {who} {one} or {another}."),
+        Kind::Builtin { name, .. } => format!("Here {name}() returns {one} or {another} to {who}."),
         _ => format!("Here the `with` of {who} finds {one} or {another} instances."),
     };
     Witness { turn: *turn, record, text }
@@ -265,14 +283,17 @@ fn overwritten<'a>(
     (turn, record): &'a (Turn, Record),
     review: &Review,
 ) -> Witness<'a> {
-    let place =
-        if let Kind::Write { place, .. } = &record.kind { review.legend.place_label(place) } else { String::new() };
+    let (deed, effect) = match &record.kind {
+ Kind::Write { place: Place { slot: Slot::Index(_), .. }, old: Datum::Unset, .. } => ("adds to a list".to_owned(), "its items come in their order"),
+ Kind::Write { place, .. } => (format!("writes {}", review.legend.place_label(place)), "the later one decides"),
+ _ => Default::default(),
+};
     let elsewhere =
         first.at.filter(|at| Some(*at) != record.at).map(|at| format!(" ({})", review.legend.position_label(at)));
     let (first, last) = (actor(review, *first_turn), actor(review, *turn));
     let text = format!(
-        "Both write {place}, {last} here and {first}{}, so the later one decides.",
-        elsewhere.unwrap_or_else(|| " too".to_owned())
+        "Here {last} {deed}, and so does {first}{}: {effect}.",
+        elsewhere.unwrap_or_default()
     );
     Witness { turn: *turn, record, text }
 }
@@ -312,7 +333,7 @@ fn lost_turn<'a>(accounts: &'a [Account; 2], review: &Review) -> Option<Witness<
             Kind::Write { place: place @ Place { owner: Owner::Instance(id), slot }, .. }
                 if is_lost(id)
                     && (["x", "y", "visible"].contains(&slot.to_string().as_str())
-                        || matches!(slot, crate::trace::Slot::Element(..))) =>
+                        || matches!(slot, Slot::Element(..))) =>
             {
                 format!("changes {}", review.legend.place_label(place))
             }

@@ -1,0 +1,100 @@
+//! `why`, `check` and `diff` on the small scenes of `tests/explain`.
+//!
+//! A file there holds cases, each opened by `== title: the kinds that check must find`. Its other lines are
+//!
+//! - `obj_child<par_parent event: code`, where `¶` breaks a line, and the parent and the event are optional;
+//! - `name = obj_child [x y] [{ creation code }]`; with none, each `obj_` gets one instance, named after it;
+//! - `script code`, `runtime NAME` and `press KEY FRAME`;
+//! - `$ command arguments`, to run on the scene in place of `check`.
+//!
+//! What the commands print is kept in the `.out` beside it.
+
+use expect_test::expect_file;
+use serde_json::{Value, json};
+
+use crate::support::{Folder, repository};
+
+fn scene(lines: &[&str]) -> Value {
+    let mut scene =
+        json!({ "runtime": "modern", "objects": [], "instances": [], "input": [], "expect": { "frames": 4 } });
+    let (mut objects, mut instances) = (Vec::<Value>::new(), Vec::new());
+    let code = |text: &str| text.trim().replace(" ¶ ", "\n");
+    for line in lines {
+        let (head, rest) = line.split_once(' ').unwrap_or((line, ""));
+        match head {
+            "$" => {}
+            "runtime" => scene["runtime"] = json!(rest),
+            "script" => scene["scripts"] = json!({ "scr_main": code(rest) }),
+            "press" => {
+                let (key, frame) = rest.split_once(' ').unwrap();
+                scene["input"] = json!([{ "key": key, "frame": frame.parse::<u32>().unwrap() }]);
+            }
+            name if rest.starts_with("= ") => {
+                let (place, creation) = rest[2..].split_once('{').unwrap_or((&rest[2..], "}"));
+                let words: Vec<&str> = place.split_whitespace().collect();
+                let at = |index: usize, default| words.get(index).map_or(default, |word| word.parse().unwrap());
+                let (x, creation) = (at(1, 100 + 200 * instances.len()), code(creation.strip_suffix('}').unwrap()));
+                instances.push(
+                    json!({ "name": name, "object": words[0], "x": x, "y": at(2, 100), "creation_code": creation }),
+                );
+            }
+            _ => {
+                let (name, parent) = head.split_once('<').map_or((head, None), |(name, parent)| (name, Some(parent)));
+                if objects.iter().all(|object| object["name"] != name) {
+                    objects.push(json!({ "name": name, "parent": parent, "events": {} }));
+                }
+                if let Some((event, text)) = rest.split_once(": ") {
+                    objects.iter_mut().find(|object| object["name"] == name).unwrap()["events"][event] =
+                        json!(code(text));
+                }
+            }
+        }
+    }
+    if instances.is_empty() {
+        let names = objects.iter().filter_map(|object| object["name"].as_str()?.strip_prefix("obj_"));
+        let place =
+            |(index, name)| json!({ "name": name, "object": format!("obj_{name}"), "x": 100 + 200 * index, "y": 100 });
+        instances = names.enumerate().map(place).collect();
+    }
+    (scene["objects"], scene["instances"]) = (json!(objects), json!(instances));
+    scene
+}
+
+fn cases(name: &str) {
+    let file = repository().join("tests/explain").join(name);
+    let (text, mut printed, mut wrong) =
+        (std::fs::read_to_string(file.with_extension("txt")).unwrap(), String::new(), Vec::new());
+    for case in text.strip_prefix("== ").unwrap().split("\n== ") {
+        let lines: Vec<&str> = case.lines().filter(|line| !line.is_empty()).collect();
+        let (title, kinds) = lines[0].rsplit_once(':').unwrap();
+        let folder = Folder::new().with("scene.json", scene(&lines[1..]).to_string());
+        let commands: Vec<_> = lines.iter().filter_map(|line| line.strip_prefix("$ ")?.split_once(' ')).collect();
+        printed += &format!("== {title}\n");
+        for (command, arguments) in &commands {
+            printed +=
+                &format!("$ {command} {arguments}\n{}", folder.run(&format!("{command} scene.json {arguments}")));
+        }
+        if commands.is_empty() {
+            let ran = folder.run("check scene.json");
+            let found = ran.stdout.lines().filter_map(|line| line.split_once(" at ")).map(|(kind, _)| kind);
+            if ran.status == Some(2) || !found.filter(|kind| !kind.contains(' ')).eq(kinds.split_whitespace()) {
+                wrong.push(format!("{title}: expected [{kinds} ], got\n{ran}"));
+            }
+            printed += &ran.stdout.replace("\n\n", "\n");
+        }
+        printed += "\n";
+    }
+    assert!(wrong.is_empty(), "{}", wrong.join("\n"));
+    expect_file![file.with_extension("out")].assert_eq(&printed);
+}
+
+macro_rules! case_files {
+    ($($test:ident)*) => {$(
+        #[test]
+        fn $test() {
+            cases(&stringify!($test).replace('_', "-"));
+        }
+    )*};
+}
+
+case_files!(stale_read order_dependent read_before_create hidden_parent_event missed_overlap ambiguous_object why diff);
