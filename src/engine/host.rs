@@ -1,14 +1,13 @@
 //! What the language asks of the game.
 
+use super::Vm;
 use super::collision::Among;
 use super::instances::State;
 use super::world::{Moment, World};
-use super::{Vm, records};
 use crate::base::Name;
 use crate::gml::{Fault, Host, InstanceSlot, Key, Marker, Purpose, StructId, Target};
-use crate::profile::{DotWrite, Rule, WithDestroyed};
-use crate::project::PlacedInstance;
-use crate::trace::{Datum, InstanceId, ObjectId, Owner, Place, SkipReason};
+use crate::profile::{DotWrite, PlacedExist, WithDestroyed};
+use crate::trace::{InstanceId, ObjectId, SkipReason};
 
 impl World {
     #[inline]
@@ -18,15 +17,6 @@ impl World {
             _ if target == Target::ALL => Among::All,
             _ => self.instances.find(InstanceId(target.0 as u32)).map_or(Among::Nobody, Among::One),
         }
-    }
-
-    /// The instance that `target` would mean if the starting room had come to it yet.
-    fn still_to_be_placed(&self, target: Target) -> Option<&PlacedInstance> {
-        let rest = self.rooms.definition()?.instances.get(self.rooms.placed_so_far?..)?;
-        rest.iter().find(|placed| match self.among(target) {
-            Among::Family(family) => self.objects.is_a(placed.object, family),
-            _ => placed.id.0 == target.0 as u32,
-        })
     }
 }
 
@@ -51,6 +41,9 @@ impl Host for World {
 
     #[inline]
     fn passes_over(&self, slot: InstanceSlot) -> Option<SkipReason> {
+        if self.instances[slot].waiting && self.rules.placed_exist == PlacedExist::CreatedSoFar {
+            return Some(SkipReason::NotYetCreated);
+        }
         match (self.instances[slot].state(), self.rules.with_destroyed) {
             (State::Active, _) | (_, WithDestroyed::Visited) => None,
             (State::Deactivated, _) => Some(SkipReason::Deactivated),
@@ -73,17 +66,9 @@ impl Host for World {
             None if target == Target::NOONE => format!("cannot reach .{name} of noone"),
             None => format!("cannot reach .{name} of {}: there is no such instance", target.0),
         };
-        let Some(&PlacedInstance { id, object, .. }) = world.still_to_be_placed(target) else {
-            let among = world.among(target);
-            let asleep = world.members(&among).iter().any(|slot| world.instances[*slot].state() == State::Deactivated);
-            return Fault::error(message).with_help(asleep.then(|| "a deactivated instance does not count".to_owned()));
-        };
-        let help = format!("the room creates its {} later, by its instance order", world.project.object(object).name);
-        let place = Place { owner: Owner::Instance(id), slot: vm.heap.slot(key) };
-        let traced = vm
-            .trace_read(place, Datum::Unset)
-            .and_then(|()| records::note(vm, Some(Rule::PlacedExist), |_| help.clone()));
-        traced.err().unwrap_or_else(|| Fault::error(message).with_help(help))
+        let among = world.among(target);
+        let asleep = world.members(&among).iter().any(|slot| world.instances[*slot].state() == State::Deactivated);
+        Fault::error(message).with_help(asleep.then(|| "a deactivated instance does not count".to_owned()))
     }
 
     fn mark(&self, marker: &mut Marker<'_>) {

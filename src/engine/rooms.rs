@@ -40,8 +40,6 @@ pub struct Rooms {
     pub current: LiveRoom,
     pub stored: BTreeMap<RoomId, Arc<StoredRoom>>,
     pub departure: Option<Departure>,
-    /// While the room starts, how many of its placed instances have had their turn to be created.
-    pub placed_so_far: Option<usize>,
 }
 
 impl LiveRoom {
@@ -57,7 +55,6 @@ impl Rooms {
             current: LiveRoom::new(first, project.room(first)),
             stored: BTreeMap::new(),
             departure: None,
-            placed_so_far: None,
         }
     }
 

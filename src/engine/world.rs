@@ -38,6 +38,8 @@ pub struct World {
     pub sprites: Editable<Sprite>,
     /// What new instances start with.
     pub object_settings: Editable<Object>,
+    /// Of the assets whose tags code has changed.
+    pub changed_tags: Arc<UstrMap<Vec<String>>>,
     pub timelines: Arc<Vec<Option<Timeline>>>,
     pub time_sources: TimeSources,
     pub navigation: Navigation,
@@ -114,6 +116,7 @@ impl World {
             canvas: Canvas::new(project),
             sprites: Editable::new(project, |project| &project.sprites),
             object_settings: Editable::new(project, |project| &project.objects),
+            changed_tags: Arc::default(),
             timelines: Arc::new(timelines.collect()),
             time_sources: TimeSources::new(),
             navigation: Navigation::new(project),

@@ -38,7 +38,7 @@ choices! {
     }
     PlacedExist {
         All "every placed instance exists before the first Create",
-        CreatedSoFar "a placed instance exists only once its turn to be created has come",
+        CreatedSoFar "every placed instance exists before the first Create, but `with` finds only those created so far",
     }
     Arrivals {
         AfterPlaced "persistent instances count as younger than the new room's own",

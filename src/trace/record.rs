@@ -194,6 +194,8 @@ pub enum SkipReason {
     Destroyed,
     Deactivated,
     CreatedDuringPass,
+    /// Placed in the room, with its Create still to come.
+    NotYetCreated,
     Invisible,
     RoomChanging,
     NoHandler,

@@ -170,6 +170,7 @@ impl SkipReason {
             SkipReason::Deactivated => "it was deactivated",
             SkipReason::CreatedDuringPass => "it was created after the pass began",
             SkipReason::Invisible => "it is not visible",
+            SkipReason::NotYetCreated => "its Create has not run yet",
             SkipReason::RoomChanging => "the room is changing",
             SkipReason::NoHandler => "it has no such event",
         }

@@ -40,4 +40,5 @@ fails(function() { json_parse(string_repeat("[", 5000)); }, "not JSON");
 var map = json_decode(@'{"list": [1, {"k": 2}]}'), list = map[? "list"];
 same([list[| 1][? "k"], ds_map_is_list(map, "list"), json_encode(map)], [2, true, @'{"list":[1.0,{"k":2.0}]}']);
 ds_map_destroy(map);
-same([ds_exists(list, ds_type_list), json_decode("nonsense"), json_decode("5")[? "default"]], [false, -1, 5]);
+same([ds_exists(list, ds_type_list), json_decode("{oops"), json_decode("5")[? "default"]], [false, -1, 5]);
+same(json_decode("bare words")[? "default"], "bare words");

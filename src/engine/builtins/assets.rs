@@ -79,12 +79,16 @@ pub fn declare(builtins: &mut Builtins) {
     });
     builtins.function("asset_get_ids", 1..=1, |vm, arguments| {
         let (number, assets) = (vm.int(arguments[0])?, vm.host.project.assets());
-        let kind = KINDS.into_iter().find(|known| i64::from(known.2) == number).map(|known| known.0);
+        let kind = kind_numbered(number);
         vm.spend(assets.len())?;
         let ids: Vec<Value> =
             assets.into_iter().filter(|asset| Some(asset.1) == kind).map(|asset| asset.2.into()).collect();
         vm.new_array(ids)
     });
+}
+
+pub fn kind_numbered(number: i64) -> Option<AssetKind> {
+    KINDS.into_iter().find(|known| i64::from(known.2) == number).map(|known| known.0)
 }
 
 fn settings<'a>(vm: &'a Vm, value: Value) -> Option<&'a Object> {
@@ -108,7 +112,7 @@ fn sprite(vm: &Vm, value: Value) -> Option<SpriteId> {
 }
 
 /// An asset's kind and what its name stands for in code. A script's functions count as scripts.
-fn named(vm: &Vm, name: Value) -> Option<(AssetKind, Value)> {
+pub fn named(vm: &Vm, name: Value) -> Option<(AssetKind, Value)> {
     let name = Name::from_existing(vm.text(name).ok()?.as_str())?;
     let function = vm.program.script_functions.get(&name).map(|&function| (AssetKind::Script, function.into()));
     function.or_else(|| vm.host.assets.get(&name).map(|&(kind, index)| (kind, index.into())))

@@ -26,6 +26,7 @@ mod movement;
 mod paths;
 mod planning;
 mod rooms;
+mod tags;
 mod timers;
 mod variables;
 
@@ -52,6 +53,7 @@ pub fn standard(dialect: Dialect) -> Builtins {
     timers::declare(&mut builtins);
     rooms::declare(&mut builtins);
     assets::declare(&mut builtins);
+    tags::declare(&mut builtins);
     game::declare(&mut builtins);
     input::declare(&mut builtins);
     scenery::declare(&mut builtins, dialect);

@@ -10,7 +10,7 @@ use crate::engine::time_sources::CALL_LATER_SOURCE;
 use crate::engine::world::Scores;
 use crate::engine::{events, lifecycle, records};
 use crate::gml::{InstanceSlot, Result};
-use crate::profile::{Arrivals, DrawTies, Order, PlacedExist, RestartScore, Rule};
+use crate::profile::{Arrivals, DrawTies, Order, RestartScore, Rule};
 use crate::project::{PlacedInstance, Room, RoomId};
 use crate::trace::{Change, Ending, Event, InstanceId, ObjectId, Phase};
 
@@ -180,15 +180,8 @@ impl Frame<'_, '_> {
         let heading = self.begin_listed_pass(Some(Event::Create), Rule::PlacedExist, |_| {
             placed.iter().map(|placed| placed.id).collect()
         });
-        if self.vm.host.rules.placed_exist == PlacedExist::All {
-            placed.iter().try_for_each(|placed| self.place(room, placed).map(drop))?;
-        }
-        for (count, placed) in placed.into_iter().enumerate() {
-            self.vm.host.rooms.placed_so_far = Some(count + 1);
-            let slot = self.vm.host.instances.find(placed.id).map_or_else(|| self.place(room, placed), Ok)?;
-            self.create(slot, placed)?;
-        }
-        self.vm.host.rooms.placed_so_far = None;
+        let slots = placed.iter().map(|placed| self.place(room, placed)).collect::<Result<Vec<_>>>()?;
+        slots.into_iter().zip(placed).try_for_each(|(slot, placed)| self.create(slot, placed))?;
         heading.into_iter().for_each(|depth| records::end_heading(self.vm, depth));
         Ok(())
     }

@@ -127,3 +127,12 @@ fn keys_can_be_cleared_simulated_and_typed() {
         .frames(3)
         .on(Modern, expect!["| 1/0/0/a/0/0 | 0/0/1/a /1/-1 | 0/0/0/a /0/-1"]);
 }
+
+#[test]
+fn tags() {
+    let code = r#"say(asset_add_tags(B, ["foe", "big"], asset_object)); say(asset_add_tags("B", "foe"), asset_add_tags("C", "foe"));
+        say(asset_has_tags("C", ["foe", "big"]), asset_has_any_tag("C", ["foe", "big"]), tag_get_asset_ids("foe", asset_object));
+        say(asset_remove_tags("B", "foe")); say(asset_get_tags("B"), asset_clear_tags("A"), tag_get_assets("foe"))"#;
+    let log = game("a1", &[("A.create", code)]).frames(0).log(&super::Settings::default());
+    assert_eq!(log, r#"1 0/1 0/1/[ 1,2 ] 1 [ "big" ]/0/[ "C" ]"#);
+}

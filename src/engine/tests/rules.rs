@@ -70,6 +70,15 @@ fn creation_code_and_placed_exist() {
 }
 
 #[test]
+fn a_later_instance_has_its_position_before_its_create() {
+    game("a1 b1@7,9", &[("A.create", "say(B.x, b1.y)")]).frames(0).on_each(expect![[r#"
+        studio1 7/9
+        modern  7/9
+        html5   7/9
+    "#]]);
+}
+
+#[test]
 fn a_newcomer_misses_the_running_pass() {
     let events = [
         ("A.step", "say(label, \"step\")"),

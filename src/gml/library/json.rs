@@ -33,11 +33,14 @@ pub fn declare<H: Host>(builtins: &mut Builtins<H>) {
     builtins.function("json_decode", 1..=1, |vm, args| string(vm, args[0]).and_then(|text| decode_map(vm, &text)));
 }
 
-/// A new `ds_map`, or -1 if the text is not JSON. What is not an object goes under the key "default".
+/// A new `ds_map`, or -1 for broken JSON. What is not an object, bare words included, goes under the key "default".
 pub fn decode_map(vm: &mut Vm<'_, impl Host>, text: &str) -> Result<Value> {
     let object = match parse(vm, text)? {
         Ok(object @ Json::Object(_)) => object,
         Ok(other) => Json::Object([("default".to_owned(), other)].into_iter().collect()),
+        Err(_) if text.trim_start().starts_with(char::is_alphabetic) => {
+            Json::Object([("default".to_owned(), text.into())].into_iter().collect())
+        }
         Err(_) => return Ok((-1).into()),
     };
     structure(vm, object).map(|item| item.value)

@@ -60,7 +60,12 @@ impl<H: Host> Vm<'_, H> {
             };
             if let Some(instance) = self.instance_id(member).filter(|_| self.traced) {
                 self.restore_context(context);
-                self.emit(Kind::Skipped { instance, event: None, reason, rule: Some(Rule::WithDestroyed) })?;
+                let rule = if reason == crate::trace::SkipReason::NotYetCreated {
+                    Rule::PlacedExist
+                } else {
+                    Rule::WithDestroyed
+                };
+                self.emit(Kind::Skipped { instance, event: None, reason, rule: Some(rule) })?;
             }
         }
         Ok(false)

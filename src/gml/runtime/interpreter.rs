@@ -478,7 +478,11 @@ impl<'a, H: Host> Vm<'a, H> {
     /// Chains the running constructor's statics to those of its parent, which it returns.
     #[inline(never)]
     fn inherit_statics(&mut self, parent: Value) -> Result<&'a Function> {
-        let parent = self.constructor(parent)?;
+        // Unlike the target of `new`, a parent need not be marked `constructor`.
+        let parent = match self.resolve(parent, None)? {
+            Callee::Script(id, _) => self.program.function(id),
+            Callee::Native(..) => self.constructor(parent)?,
+        };
         let (own, inherited) = (self.heap.statics_of(self.running()?.0.id), self.heap.statics_of(parent.id));
         if self.heap.static_parent(own).is_none() {
             self.heap.set_static_parent(own, Some(inherited));

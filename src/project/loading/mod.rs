@@ -122,7 +122,7 @@ pub fn read_project_file(file: &Path, limits: &Limits) -> Result<(String, String
     Ok((decode(read_file(file, file, limits)?), name.split('.').next().unwrap_or_default().to_owned()))
 }
 
-fn decode(mut bytes: Vec<u8>) -> String {
+pub fn decode(mut bytes: Vec<u8>) -> String {
     if bytes.starts_with("\u{feff}".as_bytes()) {
         bytes.drain(..3);
     }

@@ -175,7 +175,32 @@ impl IncludedFile {
     }
 }
 
+/// An asset's `.yy` file. Few games ask for tags, so they are read when one does.
+#[derive(Clone, Debug)]
+pub(in crate::project) struct TagFile {
+    path: PathBuf,
+    tags: OnceLock<Vec<String>>,
+}
+
+impl TagFile {
+    pub fn new(path: PathBuf) -> Self {
+        Self { path, tags: OnceLock::new() }
+    }
+}
+
 impl Project {
+    pub fn tags(&self, asset: Name) -> &[String] {
+        #[derive(serde::Deserialize)]
+        struct Tagged {
+            tags: Vec<String>,
+        }
+        let read = |path| {
+            let text = crate::project::loading::decode(self.read(path).ok()?);
+            crate::project::json::parse::<Tagged>(&text, path).ok().map(|file| file.tags)
+        };
+        self.tag_files.get(&asset).map_or(&[], |file| file.tags.get_or_init(|| read(&file.path).unwrap_or_default()))
+    }
+
     pub(super) fn read(&self, path: &std::path::Path) -> Result<Vec<u8>, Diagnostic> {
         self.folder.as_ref().ok_or_else(|| Diagnostic::error("a scene has no files"))?.read(path)
     }

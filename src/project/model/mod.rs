@@ -51,6 +51,7 @@ pub struct Project {
     /// Assets of which only the name is kept.
     pub named_assets: Vec<(AssetKind, Name)>,
     pub included_files: Vec<IncludedFile>,
+    pub(super) tag_files: ustr::UstrMap<TagFile>,
     /// What was missing or could not be read.
     pub warnings: Vec<Diagnostic>,
     /// The project is out of date once one of these changes.
@@ -164,6 +165,7 @@ impl Project {
             curves: Vec::new(),
             named_assets: Vec::new(),
             included_files: Vec::new(),
+            tag_files: Default::default(),
             warnings: Vec::new(),
             files_read: Vec::new(),
             folder: None,

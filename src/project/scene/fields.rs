@@ -42,6 +42,29 @@ impl<T> de::Visitor<'_> for Word<T> {
     }
 }
 
+/// Other programs write 2 as `2.0`.
+pub fn whole<'de, D: Deserializer<'de>, T: From<u32>>(deserializer: D) -> Result<T, D::Error> {
+    struct Whole;
+
+    impl de::Visitor<'_> for Whole {
+        type Value = u32;
+
+        fn expecting(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+            f.write_str("a whole number, 0 or more")
+        }
+
+        fn visit_u64<E: de::Error>(self, number: u64) -> Result<u32, E> {
+            u32::try_from(number).map_err(|_| E::custom(format!("{number} is too large")))
+        }
+
+        fn visit_f64<E: de::Error>(self, number: f64) -> Result<u32, E> {
+            let whole = Some(number as u32).filter(|&whole| f64::from(whole) == number);
+            whole.ok_or_else(|| E::invalid_value(de::Unexpected::Float(number), &self))
+        }
+    }
+    deserializer.deserialize_any(Whole).map(T::from)
+}
+
 pub mod key {
     use super::*;
     use crate::trace::Key;

@@ -17,7 +17,7 @@ use super::json::{self, JsonPath};
 use crate::base::{Diagnostic, Limits};
 use crate::profile::Runtime;
 use crate::trace::Key;
-use fields::{entries, is_default, is_one, is_true, key, lines, named_code, one, runtime, yes};
+use fields::{entries, is_default, is_one, is_true, key, lines, named_code, one, runtime, whole, yes};
 
 const FORMAT: u32 = 1;
 
@@ -28,7 +28,7 @@ pub struct Scene {
     /// What messages call it.
     #[serde(skip)]
     pub file: PathBuf,
-    #[serde(default = "one")]
+    #[serde(default = "one", deserialize_with = "whole")]
     format: u32,
     #[serde(default, skip_serializing_if = "is_default")]
     pub title: String,
@@ -123,7 +123,7 @@ pub struct SceneInstance {
     pub x: f64,
     #[serde(default)]
     pub y: f64,
-    #[serde(skip_serializing_if = "is_default")]
+    #[serde(default, deserialize_with = "whole", skip_serializing_if = "is_default")]
     pub id: Option<u32>,
     #[serde(default, with = "lines", skip_serializing_if = "is_default")]
     pub creation_code: String,
@@ -133,10 +133,11 @@ pub struct SceneInstance {
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize, Serialize)]
 #[serde(deny_unknown_fields, expecting = "an object with `frame` and `key`")]
 pub struct KeyPress {
+    #[serde(deserialize_with = "whole")]
     pub frame: u32,
     #[serde(with = "key")]
     pub key: Key,
-    #[serde(default = "one", skip_serializing_if = "is_one")]
+    #[serde(default = "one", deserialize_with = "whole", skip_serializing_if = "is_one")]
     pub hold: u32,
 }
 
@@ -144,7 +145,7 @@ pub struct KeyPress {
 #[derive(Clone, Debug, Default, PartialEq, Deserialize, Serialize)]
 #[serde(default, deny_unknown_fields, expecting = "an object with `frames`, `log`, `values`, `error` or `findings`")]
 pub struct Expect {
-    #[serde(skip_serializing_if = "is_default")]
+    #[serde(deserialize_with = "whole", skip_serializing_if = "is_default")]
     pub frames: Option<u32>,
     #[serde(skip_serializing_if = "is_default")]
     pub log: Option<Vec<String>>,
@@ -184,10 +185,11 @@ impl Scene {
 fn refuse_newer_format(text: &str, file: &Path) -> Result<(), Diagnostic> {
     #[derive(Deserialize)]
     struct Header {
-        format: u64,
+        #[serde(deserialize_with = "whole")]
+        format: u32,
     }
     match json::parse(text, file) {
-        Ok(Header { format }) if format != u64::from(FORMAT) => {
+        Ok(Header { format }) if format != FORMAT => {
             let help = (format > 0).then(|| "a newer tickscope may open it".to_owned());
             let message = format!("this scene has `format` {format}, and this tickscope reads format {FORMAT}");
             let refusal = Diagnostic::error(message).with_help(help).in_file(file.display()).in_part("format");

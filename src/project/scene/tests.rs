@@ -43,7 +43,8 @@ fn writes_back_what_it_read() {
 #[test]
 fn reads_a_file_as_people_save_it() {
     let messy = TIDY.replace("\n  ],", ", // last\n  /* end */ ],").replace('\n', "\r\n");
-    let messy = format!("\u{feff}{}", messy.replace("modern", "Modern").replace("space", "SPACE"));
+    let messy =
+        format!("\u{feff}{}", messy.replace("modern", "Modern").replace("space", "SPACE").replace(": 3", ": 3.0"));
     assert_eq!(Scene::parse(&messy, "a.json"), Scene::parse(TIDY, "a.json"));
 }
 

@@ -13,6 +13,8 @@ pub fn summary(project: &Project) -> String {
         lines.push(format!("{name}: {origin:?} {shape:?} {bbox:?} {speed:?} {frames:?}"));
     }
     lines.extend(project.objects.iter().map(|object| format!("{object:?}")));
+    lines.extend(project.objects.iter().flat_map(|object| project.tags(object.name)).map(|tag| format!("tag {tag}")));
+    lines.extend(project.named_assets.iter().map(|(kind, name)| format!("{kind:?} {name}")));
     lines.extend(project.scripts.iter().map(|script| format!("{script:?}")));
     lines.extend(project.native_functions.iter().map(|function| format!("{function:?}")));
     lines.extend(project.paths.iter().map(|path| format!("{path:?}")));

@@ -8,7 +8,7 @@ use serde::de::IgnoredAny;
 
 use super::values::{self, List, Reference};
 use crate::project::loading::{Entry, Loader, Reader, listed_path};
-use crate::project::{AssetKind, IncludedFile, RoomId};
+use crate::project::{AssetKind, IncludedFile, RoomId, TagFile};
 
 /// The folder that holds each kind of resource.
 const KINDS: [(&str, AssetKind); 13] = [
@@ -119,7 +119,9 @@ impl ProjectFile {
         };
         for listed in &resources {
             if let Some(&(_, kind)) = KINDS.iter().find(|kind| listed.is_in(kind.0)) {
-                loader.catalogue.add(kind, listed.entry(), listed.guid.as_deref());
+                let entry = listed.entry();
+                loader.project.tag_files.insert(entry.name, TagFile::new(entry.file.clone()));
+                loader.catalogue.add(kind, entry, listed.guid.as_deref());
             } else if listed.is_in("datafiles_yy") {
                 let included = loader.read_aside(|reader| {
                     let included = values::read::<Included>(reader, &listed.entry());
@@ -129,7 +131,7 @@ impl ProjectFile {
             }
         }
         loader.project.included_files.extend(self.included_files.iter().map(Included::to_model));
-        for name in ["audiogroup_default"].into_iter().chain(self.audio_groups.iter().map(Reference::key)) {
+        for name in self.audio_groups.iter().map(Reference::key) {
             loader.catalogue.add(AssetKind::AudioGroup, Entry::new(Path::new(name).into()), None);
         }
         let order = self.room_order_nodes.iter().map(|node| &node.room).chain(self.room_order.iter());

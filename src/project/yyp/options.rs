@@ -3,11 +3,12 @@
 use std::path::Path;
 
 use serde::Deserialize;
+use serde_json::Value;
 
 use crate::base::Diagnostic;
 use crate::profile::Dialect;
-use crate::project::loading::{Loader, Reader};
-use crate::project::{Options, json};
+use crate::project::loading::{Entry, Loader, Reader};
+use crate::project::{AssetKind, Options, json};
 
 #[derive(Default, Deserialize)]
 struct MainOptions {
@@ -16,6 +17,9 @@ struct MainOptions {
     option_copy_on_write_enabled: Option<bool>,
     option_legacy_other_behaviour: Option<bool>,
     option_legacy_number_conversion: Option<bool>,
+    /// Up to 2.2. Later they are in the `.yyp`.
+    #[serde(skip)]
+    audio_groups: Vec<String>,
 }
 
 /// An option that a project lacks is from after its time, so the old behaviour holds.
@@ -31,6 +35,9 @@ pub fn read(loader: &mut Loader, from_2024_on: bool) {
         reader.or_warn(stored)
     });
     let stored = stored.unwrap_or_default();
+    for name in ["audiogroup_default"].into_iter().chain(stored.audio_groups.iter().map(String::as_str)) {
+        loader.catalogue.add(AssetKind::AudioGroup, Entry::new(name.into()), None);
+    }
     let usual_speed = if is_old { 30.0 } else { 60.0 };
     loader.project.game_speed = stored.option_game_speed.filter(|&speed| speed > 0.0).unwrap_or(usual_speed);
     loader.project.options = Options {
@@ -48,7 +55,11 @@ fn parse(reader: &mut Reader, file: &Path, is_patch: bool) -> Result<MainOptions
     if !is_patch {
         return json::parse(&text, file);
     }
-    let patch =
-        text.split('←').filter_map(|patch| patch.split_once('|')).find(|patch| patch.1.contains("option_game_speed"));
-    patch.map_or_else(|| Ok(MainOptions::default()), |(_, changes)| json::parse(changes, file))
+    let patch_with =
+        |key| text.split('←').filter_map(|patch| Some(patch.split_once('|')?.1)).find(|patch| patch.contains(key));
+    let options = patch_with("option_game_speed").map(|patch| json::parse(patch, file)).transpose()?;
+    let groups: Value = patch_with("audioGroups").map_or(Ok(Value::Null), |patch| json::parse(patch, file))?;
+    let added = groups["audioGroups"]["Additions"].as_array().into_iter().flatten();
+    let audio_groups = added.filter_map(|group| group["Value"]["groupName"].as_str()).map(str::to_owned).collect();
+    Ok(MainOptions { audio_groups, ..options.unwrap_or_default() })
 }

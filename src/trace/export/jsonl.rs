@@ -192,6 +192,7 @@ fn reason_name(reason: SkipReason) -> &'static str {
         SkipReason::Deactivated => "deactivated",
         SkipReason::CreatedDuringPass => "created_during_pass",
         SkipReason::Invisible => "invisible",
+        SkipReason::NotYetCreated => "not_yet_created",
         SkipReason::RoomChanging => "room_changing",
         SkipReason::NoHandler => "no_handler",
     }

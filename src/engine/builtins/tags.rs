@@ -1,0 +1,97 @@
+//! The tags that assets are given in the IDE or by code.
+
+use std::sync::Arc;
+
+use super::assets::{kind_numbered, named};
+use super::{index, optional};
+use crate::base::Name;
+use crate::engine::{Builtins, Vm};
+use crate::gml::{Result, Value};
+use crate::project::AssetKind;
+
+pub fn declare(builtins: &mut Builtins) {
+    builtins.function("asset_get_tags", 1..=2, |vm, arguments| {
+        let tags = asset(vm, arguments, 1)?.map(|asset| tags_of(vm, asset).to_vec());
+        texts(vm, tags.unwrap_or_default())
+    });
+    builtins.function("asset_has_tags", 2..=3, |vm, arguments| {
+        let (own, wanted) =
+            (asset(vm, arguments, 2)?.map(|asset| tags_of(vm, asset).to_vec()), listed(vm, arguments[1])?);
+        Ok(own.is_some_and(|own| wanted.iter().all(|tag| own.contains(tag))).into())
+    });
+    builtins.function("asset_has_any_tag", 2..=3, |vm, arguments| {
+        let (asset, wanted) = (asset(vm, arguments, 2)?, listed(vm, arguments[1])?);
+        Ok(asset.is_some_and(|asset| has_any(vm, asset, &wanted)).into())
+    });
+    builtins.function("asset_add_tags", 2..=3, |vm, arguments| {
+        let (asset, added) = (asset(vm, arguments, 2)?, listed(vm, arguments[1])?);
+        change(vm, asset, |own| {
+            own.iter().cloned().chain(added).collect::<indexmap::IndexSet<_>>().into_iter().collect()
+        })
+    });
+    builtins.function("asset_remove_tags", 2..=3, |vm, arguments| {
+        let (asset, removed) = (asset(vm, arguments, 2)?, listed(vm, arguments[1])?);
+        change(vm, asset, |own| own.iter().filter(|tag| !removed.contains(tag)).cloned().collect())
+    });
+    builtins.function("asset_clear_tags", 1..=2, |vm, arguments| {
+        let asset = asset(vm, arguments, 1)?;
+        change(vm, asset, |_| Vec::new())
+    });
+    builtins.function("tag_get_assets", 1..=1, |vm, arguments| {
+        let found = tagged(vm, arguments[0], None)?;
+        texts(vm, found.into_iter().map(|(name, _)| name.to_string()).collect())
+    });
+    builtins.function("tag_get_asset_ids", 2..=2, |vm, arguments| {
+        let Some(kind) = kind_numbered(vm.int(arguments[1])?) else { return vm.new_array(Vec::new()) };
+        let ids: Vec<Value> = tagged(vm, arguments[0], Some(kind))?.into_iter().map(|(_, id)| id.into()).collect();
+        vm.new_array(ids)
+    });
+}
+
+/// The first argument is a name, or an index whose kind is the argument at `kind_at`.
+fn asset(vm: &mut Vm, arguments: &[Value], kind_at: usize) -> Result<Option<Name>> {
+    if named(vm, arguments[0]).is_some() {
+        return Ok(Name::from_existing(vm.text(arguments[0])?.as_str()));
+    }
+    let kind =
+        optional(arguments, kind_at).map_or(Ok(Some(AssetKind::Object)), |kind| vm.int(kind).map(kind_numbered))?;
+    let (wanted, assets) = (kind.zip(index(vm, arguments[0])), vm.host.project.assets());
+    vm.spend(assets.len())?;
+    Ok(assets.into_iter().find(|&(_, kind, index)| Some((kind, index)) == wanted).map(|asset| asset.0))
+}
+
+fn tags_of<'a>(vm: &'a Vm, asset: Name) -> &'a [String] {
+    vm.host.changed_tags.get(&asset).map_or_else(|| vm.host.project.tags(asset), Vec::as_slice)
+}
+
+fn has_any(vm: &Vm, asset: Name, wanted: &[String]) -> bool {
+    tags_of(vm, asset).iter().any(|tag| wanted.contains(tag))
+}
+
+fn tagged(vm: &mut Vm, tags: Value, kind: Option<AssetKind>) -> Result<Vec<(Name, u32)>> {
+    let (wanted, assets) = (listed(vm, tags)?, vm.host.project.assets());
+    vm.spend(assets.len())?;
+    let of_kind = assets.into_iter().filter(|asset| kind.is_none_or(|kind| kind == asset.1));
+    Ok(of_kind.filter(|asset| has_any(vm, asset.0, &wanted)).map(|(name, _, index)| (name, index)).collect())
+}
+
+/// Gives whether anything changed.
+fn change(vm: &mut Vm, asset: Option<Name>, edit: impl FnOnce(&[String]) -> Vec<String>) -> Result<Value> {
+    let Some(asset) = asset else { return Ok(false.into()) };
+    let tags = edit(tags_of(vm, asset));
+    let differs = tags != tags_of(vm, asset);
+    vm.spend(tags.iter().map(String::len).sum())?;
+    Arc::make_mut(&mut vm.host.changed_tags).insert(asset, tags);
+    Ok(differs.into())
+}
+
+/// One tag, or an array of them.
+fn listed(vm: &Vm, tags: Value) -> Result<Vec<String>> {
+    let tags = tags.as_array().map_or_else(|| vec![tags], |array| vm.heap.array(array).to_vec());
+    tags.into_iter().map(|tag| Ok(vm.text(tag)?.as_str().to_owned())).collect()
+}
+
+fn texts(vm: &mut Vm, texts: Vec<String>) -> Result<Value> {
+    let values = texts.into_iter().map(|text| vm.new_text(text)).collect::<Result<Vec<Value>>>()?;
+    vm.new_array(values)
+}
