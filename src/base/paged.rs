@@ -10,22 +10,44 @@ pub trait Footprint {
     fn bytes_beyond(&self, older: Option<&Self>) -> usize;
 }
 
-/// The first page is a plain `Vec`, so a short vector costs what a `Vec` does.
+/// Up to one page it is a plain `Vec`, and costs what that does.
 #[derive(Clone, Debug)]
 pub struct PagedVec<T> {
-    head: Vec<T>,
-    tail: Option<Box<Tail<T>>>,
+    /// Empty while there is a `long`.
+    short: Vec<T>,
+    long: Option<Box<Pages<T>>>,
 }
 
 #[derive(Clone, Debug)]
-struct Tail<T> {
+struct Pages<T> {
     pages: Vec<Arc<[T; PAGE]>>,
     len: usize,
 }
 
 impl<T> Default for PagedVec<T> {
     fn default() -> Self {
-        Self { head: Vec::new(), tail: None }
+        Self { short: Vec::new(), long: None }
+    }
+}
+
+impl<T: Copy> Pages<T> {
+    fn resize(&mut self, len: usize, fill: T) {
+        let (start, used) = (self.len / PAGE * PAGE, self.len % PAGE);
+        if let Some(last) = self.pages.last_mut().filter(|_| len > self.len && used > 0) {
+            Arc::make_mut(last)[used..(len - start).min(PAGE)].fill(fill);
+        }
+        self.pages.resize_with(len.div_ceil(PAGE), || Arc::new([fill; PAGE]));
+        self.len = len;
+    }
+
+    fn extend_from_slice(&mut self, mut items: &[T]) {
+        while let Some(&first) = items.first() {
+            let (page, used) = (self.len / PAGE, self.len % PAGE);
+            let (now, later) = items.split_at(items.len().min(PAGE - used));
+            self.pages.resize_with(page + 1, || Arc::new([first; PAGE]));
+            Arc::make_mut(&mut self.pages[page])[used..used + now.len()].copy_from_slice(now);
+            (self.len, items) = (self.len + now.len(), later);
+        }
     }
 }
 
@@ -38,39 +60,35 @@ impl<T: Copy> PagedVec<T> {
 
     #[inline]
     pub fn len(&self) -> usize {
-        self.head.len() + self.tail.as_ref().map_or(0, |tail| tail.len)
+        self.long.as_ref().map_or(self.short.len(), |long| long.len)
     }
 
     pub fn is_empty(&self) -> bool {
-        self.head.is_empty()
+        self.len() == 0
     }
 
     #[inline]
     pub fn get(&self, index: usize) -> Option<T> {
-        if let Some(item) = self.head.get(index) {
-            return Some(*item);
+        match &self.long {
+            None => self.short.get(index).copied(),
+            Some(long) => (index < long.len).then(|| long.pages[index / PAGE][index % PAGE]),
         }
-        let tail = self.tail.as_ref()?;
-        let index = index - PAGE;
-        (index < tail.len).then(|| tail.pages[index / PAGE][index % PAGE])
     }
 
     #[inline]
     pub fn get_mut(&mut self, index: usize) -> Option<&mut T> {
-        if index < PAGE {
-            return self.head.get_mut(index);
+        match &mut self.long {
+            None => self.short.get_mut(index),
+            Some(long) => (index < long.len).then(|| &mut Arc::make_mut(&mut long.pages[index / PAGE])[index % PAGE]),
         }
-        let tail = self.tail.as_mut()?;
-        let index = index - PAGE;
-        (index < tail.len).then(|| &mut Arc::make_mut(&mut tail.pages[index / PAGE])[index % PAGE])
     }
 
     #[inline]
     pub fn push(&mut self, item: T) {
-        if self.head.len() < PAGE {
-            self.head.push(item);
+        if self.stays_short(1) {
+            self.short.push(item);
         } else {
-            self.resize(self.len() + 1, item);
+            self.pages().extend_from_slice(&[item]);
         }
     }
 
@@ -82,33 +100,25 @@ impl<T: Copy> PagedVec<T> {
     }
 
     pub fn resize(&mut self, len: usize, fill: T) {
-        self.head.resize(len.min(PAGE), fill);
-        if len <= PAGE {
-            self.tail = None;
-            return;
+        if len == 0 {
+            self.long = None;
         }
-        let len = len - PAGE;
-        let tail = self.tail.get_or_insert_with(|| Box::new(Tail { pages: Vec::new(), len: 0 }));
-        let start = (tail.pages.len().max(1) - 1) * PAGE;
-        if len > tail.len
-            && let Some(last) = tail.pages.last_mut()
-            && tail.len < start + PAGE
-        {
-            Arc::make_mut(last)[tail.len - start..(len - start).min(PAGE)].fill(fill);
+        if self.long.is_none() && len <= PAGE {
+            self.short.resize(len, fill);
+        } else {
+            self.pages().resize(len, fill);
         }
-        tail.pages.resize_with(len.div_ceil(PAGE), || Arc::new([fill; PAGE]));
-        tail.len = len;
     }
 
     /// Replaces `removed` items from `start` with `inserted`. Both are cut to fit.
     pub fn splice(&mut self, start: usize, removed: usize, inserted: &[T]) {
         let start = start.min(self.len());
         let end = start.saturating_add(removed).min(self.len());
-        if self.tail.is_none() && self.head.len() + inserted.len() <= PAGE {
-            self.head.splice(start..end, inserted.iter().copied());
+        if self.stays_short(inserted.len()) {
+            self.short.splice(start..end, inserted.iter().copied());
             return;
         }
-        let rest: Vec<T> = (end..self.len()).filter_map(|index| self.get(index)).collect();
+        let rest = self.copy_from(end);
         if let Some(any) = self.get(0) {
             self.resize(start, any);
         }
@@ -116,39 +126,57 @@ impl<T: Copy> PagedVec<T> {
         self.extend_from_slice(&rest);
     }
 
-    pub fn extend_from_slice(&mut self, mut items: &[T]) {
-        while let Some(&first) = items.first() {
-            let offset = self.len() % PAGE;
-            let (now, later) = items.split_at(items.len().min(PAGE - offset));
-            self.resize(self.len() + now.len(), first);
-            let page: &mut [T] = match self.tail.as_mut().and_then(|tail| tail.pages.last_mut()) {
-                Some(last) => &mut Arc::make_mut(last)[..],
-                None => &mut self.head,
-            };
-            page[offset..offset + now.len()].copy_from_slice(now);
-            items = later;
+    pub fn extend_from_slice(&mut self, items: &[T]) {
+        if self.stays_short(items.len()) {
+            self.short.extend_from_slice(items);
+        } else {
+            self.pages().extend_from_slice(items);
         }
     }
 
     pub fn iter(&self) -> impl Iterator<Item = T> + '_ {
-        let tail = self.tail.iter().flat_map(|tail| tail.pages.iter().flat_map(|page| page.iter()).take(tail.len));
-        self.head.iter().chain(tail).copied()
+        self.slices().flatten().copied()
     }
 
     pub fn to_vec(&self) -> Vec<T> {
-        let mut items = Vec::with_capacity(self.len());
-        self.iter().for_each(|item| items.push(item));
+        self.copy_from(0)
+    }
+
+    fn copy_from(&self, start: usize) -> Vec<T> {
+        let (mut items, mut skipped) = (Vec::with_capacity(self.len() - start), 0);
+        for slice in self.slices() {
+            items.extend_from_slice(slice.get(start.saturating_sub(skipped)..).unwrap_or_default());
+            skipped += slice.len();
+        }
         items
+    }
+
+    fn slices(&self) -> impl Iterator<Item = &[T]> {
+        let (pages, len) = self.long.as_ref().map_or((&[][..], 0), |long| (&long.pages, long.len));
+        let used = pages.iter().enumerate().map(move |(number, page)| &page[..(len - number * PAGE).min(PAGE)]);
+        std::iter::once(&self.short[..]).chain(used)
+    }
+
+    #[inline]
+    fn stays_short(&self, added: usize) -> bool {
+        self.long.is_none() && self.short.len() + added <= PAGE
+    }
+
+    fn pages(&mut self) -> &mut Pages<T> {
+        self.long.get_or_insert_with(|| {
+            let mut long = Pages { pages: Vec::new(), len: 0 };
+            long.extend_from_slice(&std::mem::take(&mut self.short));
+            Box::new(long)
+        })
     }
 }
 
 impl<T: Copy> From<Vec<T>> for PagedVec<T> {
     fn from(items: Vec<T>) -> Self {
-        if items.len() <= PAGE {
-            return Self { head: items, tail: None };
+        let mut paged = Self { short: items, long: None };
+        if !paged.stays_short(0) {
+            paged.pages();
         }
-        let mut paged = Self::default();
-        paged.extend_from_slice(&items);
         paged
     }
 }
@@ -161,10 +189,10 @@ impl<T: Copy> FromIterator<T> for PagedVec<T> {
 
 impl<T> Footprint for PagedVec<T> {
     fn bytes_beyond(&self, older: Option<&Self>) -> usize {
-        let pages = self.tail.as_ref().map_or(&[][..], |tail| &tail.pages);
-        let older = older.and_then(|older| older.tail.as_ref()).map_or(&[][..], |tail| &tail.pages);
+        let Some(Pages { pages, .. }) = self.long.as_deref() else { return self.short.capacity() * size_of::<T>() };
+        let older = older.and_then(|older| older.long.as_ref()).map_or(&[][..], |long| &long.pages);
         let shared = pages.iter().zip(older).filter(|(page, old)| Arc::ptr_eq(page, old)).count();
-        (self.head.capacity() + (pages.len() - shared) * PAGE) * size_of::<T>() + size_of_val(pages) * 3
+        (pages.len() - shared) * PAGE * size_of::<T>() + size_of::<Pages<T>>() + size_of_val(&pages[..])
     }
 }
 

@@ -4,8 +4,10 @@ use std::sync::Arc;
 
 use crate::base::Footprint;
 
-/// One chunk's liveness fits a `u64`.
-const CHUNK: usize = 64;
+/// Small, so that scattered writes to a big heap copy little for each keyframe.
+const CHUNK: usize = 8;
+/// How many cells one word of a bitmap covers.
+const WORD: usize = u64::BITS as usize;
 
 pub(super) trait Cell: Clone + Default + Footprint {
     /// Whether a dead cell holds too much to keep for reuse.
@@ -50,16 +52,20 @@ impl<T: Cell> Chunk<T> {
 pub(super) struct Arena<T> {
     chunks: Vec<Chunk<T>>,
     live: Vec<u64>,
-    /// No chunk before this one has a free cell.
+    /// No word of `live` before this one has a free cell.
     cursor: usize,
 }
 
 /// The cells that a collection has reached.
 pub(super) struct Marks(Vec<u64>);
 
+fn is_set(bitmap: &[u64], index: u32) -> bool {
+    bitmap[index as usize / WORD] >> (index as usize % WORD) & 1 == 1
+}
+
 impl Marks {
     pub fn contains(&self, index: u32) -> bool {
-        self.0[index as usize / CHUNK] >> (index as usize % CHUNK) & 1 == 1
+        is_set(&self.0, index)
     }
 }
 
@@ -85,19 +91,18 @@ impl<T: Cell> Arena<T> {
         }
         let offset = self.live[self.cursor].trailing_ones();
         self.live[self.cursor] |= 1 << offset;
-        let index = (self.cursor * CHUNK) as u32 + offset;
+        let index = (self.cursor * WORD) as u32 + offset;
         (index, self.get_mut(index))
     }
 
     #[cold]
     fn grow(&mut self) {
-        self.chunks.push(Chunk::Owned(Box::new(std::array::from_fn(|_| T::default()))));
+        self.chunks.resize_with(self.chunks.len() + WORD / CHUNK, || Chunk::Owned(Box::default()));
         self.live.push(0);
     }
 
     pub fn live_cells(&self) -> impl Iterator<Item = (u32, &T)> {
-        let indices = 0..(self.live.len() * CHUNK) as u32;
-        let live = indices.filter(|&index| self.live[index as usize / CHUNK] >> (index as usize % CHUNK) & 1 == 1);
+        let live = (0..(self.live.len() * WORD) as u32).filter(|&index| is_set(&self.live, index));
         live.map(|index| (index, self.get(index)))
     }
 
@@ -108,20 +113,20 @@ impl<T: Cell> Arena<T> {
     /// True the first time a live cell is marked. A stale register may still name a dead one.
     #[inline]
     pub fn mark(&self, marks: &mut Marks, index: u32) -> bool {
-        let chunk = index as usize / CHUNK;
-        let fresh = 1 << (index as usize % CHUNK) & self.live[chunk] & !marks.0[chunk];
-        marks.0[chunk] |= fresh;
+        let word = index as usize / WORD;
+        let fresh = 1 << (index as usize % WORD) & self.live[word] & !marks.0[word];
+        marks.0[word] |= fresh;
         fresh != 0
     }
 
     pub fn sweep(&mut self, marks: Marks) {
-        for ((chunk, live), kept) in self.chunks.iter_mut().zip(&self.live).zip(&marks.0) {
-            let mut dead = live & !kept;
+        for (word, kept) in marks.0.iter().enumerate() {
+            let mut dead = self.live[word] & !kept;
             while dead != 0 {
-                let offset = dead.trailing_zeros() as usize % CHUNK;
+                let index = (word * WORD) as u32 + dead.trailing_zeros();
                 dead &= dead - 1;
-                if chunk.cells()[offset].is_bulky() {
-                    chunk.cells_mut()[offset] = T::default();
+                if self.get(index).is_bulky() {
+                    *self.get_mut(index) = T::default();
                 }
             }
         }
@@ -148,6 +153,6 @@ impl<T: Cell> Footprint for Arena<T> {
             let held = cells.iter().enumerate().map(|(offset, cell)| cell.bytes_beyond(old.map(|old| &old[offset])));
             size_of_val(cells) + held.sum::<usize>()
         };
-        self.chunks.iter().enumerate().map(chunk_bytes).sum::<usize>() + self.chunks.len() * (size_of::<Chunk<T>>() + 8)
+        self.chunks.iter().enumerate().map(chunk_bytes).sum::<usize>() + self.chunks.len() * size_of::<Chunk<T>>()
     }
 }
