@@ -6,7 +6,7 @@ use super::instances::State;
 use super::world::{Moment, World};
 use crate::base::Name;
 use crate::gml::{Fault, Host, InstanceSlot, Key, Marker, Purpose, StructId, Target};
-use crate::profile::{DotWrite, PlacedExist, WithDestroyed};
+use crate::profile::{DotWrite, WithDestroyed};
 use crate::trace::{InstanceId, ObjectId, SkipReason};
 
 impl World {
@@ -41,7 +41,7 @@ impl Host for World {
 
     #[inline]
     fn passes_over(&self, slot: InstanceSlot) -> Option<SkipReason> {
-        if self.instances[slot].waiting && self.rules.placed_exist == PlacedExist::CreatedSoFar {
+        if self.is_still_hidden(slot) {
             return Some(SkipReason::NotYetCreated);
         }
         match (self.instances[slot].state(), self.rules.with_destroyed) {

@@ -40,6 +40,8 @@ pub struct Rooms {
     pub current: LiveRoom,
     pub stored: BTreeMap<RoomId, Arc<StoredRoom>>,
     pub departure: Option<Departure>,
+    /// The room's placed instances are being created, so some may be waiting for their turn.
+    pub is_filling: bool,
 }
 
 impl LiveRoom {
@@ -55,6 +57,7 @@ impl Rooms {
             current: LiveRoom::new(first, project.room(first)),
             stored: BTreeMap::new(),
             departure: None,
+            is_filling: false,
         }
     }
 

@@ -38,7 +38,7 @@ choices! {
     }
     PlacedExist {
         All "every placed instance exists before the first Create",
-        CreatedSoFar "every placed instance exists before the first Create, but `with` finds only those created so far",
+        CreatedSoFar "`with`, `instance_exists` and `instance_number` find only those created so far, though a dot reaches a later one's position",
     }
     Arrivals {
         AfterPlaced "persistent instances count as younger than the new room's own",

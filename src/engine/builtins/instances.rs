@@ -144,7 +144,7 @@ fn find(vm: &mut Vm, among: Among, number: Option<u32>) -> Result<Value> {
         return Ok(id_or_noone(vm, members.get(number).copied()));
     }
     vm.spend(number.min(members.len()) / 16)?;
-    Ok(id_or_noone(vm, vm.host.active(&among).nth(number)))
+    Ok(id_or_noone(vm, vm.host.active(&among).filter(|slot| !vm.host.is_still_hidden(*slot)).nth(number)))
 }
 
 /// The oldest of those whose distance, times `sign`, is least.

@@ -8,7 +8,7 @@ use super::{Body, Pose, Probe};
 use crate::engine::instances::{Instance, Shape, State};
 use crate::engine::world::World;
 use crate::gml::InstanceSlot;
-use crate::profile::Bbox;
+use crate::profile::{Bbox, PlacedExist};
 use crate::project::Sprite;
 use crate::trace::{ObjectId, Rect};
 
@@ -81,8 +81,17 @@ impl World {
         self.members(among).iter().copied().filter(|slot| self.instances[*slot].is_active())
     }
 
+    /// Placed, but not to be found by `with` or counted until its Create starts.
+    #[inline]
+    pub fn is_still_hidden(&self, slot: InstanceSlot) -> bool {
+        self.instances[slot].waiting && self.rules.placed_exist == PlacedExist::CreatedSoFar
+    }
+
     pub fn count(&self, among: Among) -> u32 {
         match among {
+            _ if self.rooms.is_filling => {
+                self.active(&among).filter(|slot| !self.is_still_hidden(*slot)).count() as u32
+            }
             Among::Nobody => 0,
             Among::One(slot) => u32::from(self.instances[slot].is_active()),
             Among::Family(object) => self.instances.family(object).active,

@@ -181,7 +181,9 @@ impl Frame<'_, '_> {
             placed.iter().map(|placed| placed.id).collect()
         });
         let slots = placed.iter().map(|placed| self.place(room, placed)).collect::<Result<Vec<_>>>()?;
+        self.vm.host.rooms.is_filling = true;
         slots.into_iter().zip(placed).try_for_each(|(slot, placed)| self.create(slot, placed))?;
+        self.vm.host.rooms.is_filling = false;
         heading.into_iter().for_each(|depth| records::end_heading(self.vm, depth));
         Ok(())
     }

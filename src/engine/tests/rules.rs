@@ -79,6 +79,15 @@ fn a_later_instance_has_its_position_before_its_create() {
 }
 
 #[test]
+fn a_later_instance_is_not_counted_on_modern() {
+    game("a1 b1", &[("A.create", "say(instance_exists(B), instance_number(all))")]).frames(0).on_each(expect![[r#"
+        studio1 1/2
+        modern  0/1
+        html5   1/2
+    "#]]);
+}
+
+#[test]
 fn a_newcomer_misses_the_running_pass() {
     let events = [
         ("A.step", "say(label, \"step\")"),
