@@ -6,6 +6,8 @@ mod library;
 mod program;
 mod script;
 mod syntax;
+#[cfg(test)]
+mod tests;
 mod value;
 
 pub use script::Script;

@@ -76,7 +76,7 @@ impl Machine for Script {
 
     fn advance(&mut self, turn: Turn<'_>) -> Outcome {
         let (state, outcome) =
-            Vm::new(&self.program, State::default(), self.limits, &self.source().name, turn).run(&self.entries);
+            Vm::new(&self.program, State::default(), self.limits, self.source(), turn).run(&self.entries);
         (self.state, self.has_run) = (Arc::new(state), true);
         outcome
     }
@@ -123,7 +123,7 @@ impl Machine for Script {
         let (program, function) = compile_probe(self.source(), &expression, class, &names, &self.limits)?;
         let (input, cancel) = (Input::default(), AtomicBool::new(false));
         let turn = Turn { input: &input, tracer: None, log: &mut |_| {}, reorder: None, paint: false, cancel: &cancel };
-        let vm = Vm::new(&program, State::clone(&self.state), self.limits, &self.source().name, turn);
+        let vm = Vm::new(&program, State::clone(&self.state), self.limits, self.source(), turn);
         vm.probe(function, this, values)
             .map_err(|message| Diagnostic::error(message).at(&expression, Default::default()))
     }

@@ -57,7 +57,7 @@ pub struct View {
     pub instances: Vec<InstanceView>,
     /// Innermost first; empty between frames.
     pub stack: Vec<StackFrame>,
-    /// The GDScript `for` loops under way, outermost first.
+    /// The GDScript `for` loops under way, outermost first, or else the one that ended last.
     pub loops: Vec<LoopView>,
     /// What the frame drew, if it was painted.
     pub picture: Option<Arc<Picture>>,

@@ -3,9 +3,10 @@
 
 mod api;
 mod commands;
+mod explain;
+mod gdscript;
 mod limits;
 mod recordings;
-mod explain;
 mod runtimes;
 mod support;
 mod traces;

@@ -13,6 +13,7 @@ const BYTES_PER_TICK: usize = 32;
 const SMALLEST_COLLECTION: usize = 1 << 20;
 /// The slot and the allocator's share, of any shared value.
 const CELL_BYTES: usize = 128;
+pub const SMALL_VALUE_BYTES: usize = 80;
 
 impl Vm<'_> {
     #[inline]
@@ -41,6 +42,14 @@ impl Vm<'_> {
         heap.new_bytes = heap.new_bytes.saturating_add(bytes);
         self.limits.check(Limit::HeapBytes, bytes.max(heap.live_bytes.saturating_add(heap.new_bytes) / 3 * 2))?;
         self.spend(bytes / BYTES_PER_TICK)
+    }
+
+    /// Vectors and short names are made in too many places to reserve in each, so any that an expression yields counts as new.
+    #[inline]
+    pub(super) fn count_unreserved(&mut self, value: &Value) {
+        if matches!(value, Value::Math(_) | Value::String(_) | Value::StringName(_)) {
+            self.state.heap.new_bytes += SMALL_VALUE_BYTES;
+        }
     }
 
     /// Accounts for an array growing by `added` items to `length`.

@@ -1,6 +1,7 @@
 //! Making a value fit a declared type.
 
 use super::access::Origin;
+use super::budget::SMALL_VALUE_BYTES;
 use super::{Flow, Vm, fail};
 use crate::gdscript::library;
 use crate::gdscript::value::{Base, Class, ClassId, Dictionary, Id, Math, Native, Ty, Type, Value};
@@ -47,7 +48,7 @@ impl Vm<'_> {
             (&Value::Class(Class::Native(native)), _) => native.name().to_owned(),
             _ if self.is_freed(value) => "previously freed".to_owned(),
             (_, Ty { base: Base::Class(class @ Class::Script(id)), .. }) => {
-                let name = if id == ClassId::SCRIPT { self.file } else { &self.program[id].name };
+                let name = if id == ClassId::SCRIPT { self.source.name.as_str() } else { &self.program[id].name };
                 format!("{} ({name})", self.program.native(class).name())
             }
             (_, ty) => self.program.type_name(ty),
@@ -176,6 +177,9 @@ impl Vm<'_> {
 
     /// All the values as items, if all fit. A packed array takes anything, as Godot's does.
     pub fn elements(&mut self, kind: Type, item_type: Base, values: Vec<Value>) -> Flow<Option<Vec<Value>>> {
+        let is_boxed =
+            !matches!(kind.element().or(item_type.kind()), None | Some(Type::Bool | Type::Int | Type::Float));
+        self.reserve(values.len() * if is_boxed { SMALL_VALUE_BYTES } else { size_of::<Value>() })?;
         self.spend(values.len())?;
         let fitted =
             values.into_iter().map(|value| match (self.element(kind, item_type, value.clone())?, kind.element()) {

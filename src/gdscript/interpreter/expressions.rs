@@ -14,7 +14,11 @@ impl<'a> Vm<'a> {
         let value = match expression {
             Expr::Literal(value) => return Ok(value.clone()),
             Expr::Local(local) => self.get_local(*local)?,
-            _ => deeper(|| self.compound(expression))?,
+            _ => {
+                let value = deeper(|| self.compound(expression))?;
+                self.count_unreserved(&value);
+                value
+            }
         };
         Ok(self.pin(value))
     }

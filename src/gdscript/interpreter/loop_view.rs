@@ -13,10 +13,13 @@ const SHOWN_CELLS: i64 = 48;
 impl Inspector<'_> {
     pub fn loops(&self, source: &Source) -> Vec<LoopView> {
         let loops = &self.state.loops;
+        if loops.is_empty() {
+            return self.state.last_loop.iter().cloned().collect();
+        }
         loops[loops.len().saturating_sub(SHOWN_LOOPS)..].iter().map(|live| self.loop_view(live, source)).collect()
     }
 
-    fn loop_view(&self, live: &Loop, source: &Source) -> LoopView {
+    pub(super) fn loop_view(&self, live: &Loop, source: &Source) -> LoopView {
         let iterable = clip(&source.slice(live.span).split_whitespace().collect::<Vec<_>>().join(" "), 60);
         let (row, cursor) = self.row(live, &iterable);
         let step = |index: usize| {

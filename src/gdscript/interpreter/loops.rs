@@ -16,6 +16,8 @@ use crate::trace::{Cause, Construct, Datum, Iteration, Kind, Slot, Stage};
 /// How many of the items already yielded a loop keeps, for the stage.
 const REMEMBERED_ITEMS: usize = 24;
 const REMEMBERED_FIELDS: usize = 4;
+/// So many loops of a run leave a picture when they end. It is too costly for all of a long run's.
+const PICTURED_LOOPS: u32 = 200;
 
 #[derive(Clone)]
 pub struct Loop {
@@ -125,6 +127,10 @@ impl<'a> Vm<'a> {
         };
         self.state.loops[index].stage = Stage::End;
         self.note_step(index)?;
+        if index == 0 {
+            let live = Some(&self.state.loops[0]).filter(|live| live.number <= PICTURED_LOOPS);
+            self.state.last_loop = live.map(|live| self.inspector().loop_view(live, self.source));
+        }
         self.state.loops.truncate(index);
         self.end_locals(&[header.local]);
         Ok(exit)

@@ -27,8 +27,10 @@ pub use iterables::range_bounds;
 
 use super::program::{Function, FunctionId, Local, Moment, Program};
 use super::value::{Class, ClassId, Heap, Value};
-use crate::base::{LimitExceeded, Limits, Name};
-use crate::trace::{Datum, Ending, Halt, Interest, Outcome, Recorder, RuntimeError, Turn};
+use crate::base::{LimitExceeded, Limits, Name, Source};
+use crate::trace::{Datum, Ending, Halt, Interest, LoopView, Outcome, Recorder, RuntimeError, Turn};
+
+const STACK_BYTES: usize = 64 << 20;
 
 /// Everything that a run changes.
 #[derive(Clone, Default)]
@@ -46,6 +48,8 @@ pub struct State {
     locals: Vec<Option<Value>>,
     frames: Vec<Frame>,
     loops: Vec<loops::Loop>,
+    /// The outermost loop that ended last, as it ended.
+    last_loop: Option<LoopView>,
     pinned: Vec<Value>,
     calls_made: u32,
     loops_started: u32,
@@ -106,8 +110,7 @@ pub struct Vm<'a> {
     pub program: &'a Program,
     pub state: State,
     pub limits: Limits,
-    /// The script's file name, as Godot's messages show it.
-    pub file: &'a str,
+    pub source: &'a Source,
     /// Present while everything is traced.
     recorder: Option<Recorder<'a>>,
     /// Present while only the writes to one name are.
@@ -127,7 +130,7 @@ pub struct Vm<'a> {
 }
 
 impl<'a> Vm<'a> {
-    pub fn new<'t: 'a>(program: &'a Program, state: State, limits: Limits, file: &'a str, turn: Turn<'t>) -> Self {
+    pub fn new<'t: 'a>(program: &'a Program, state: State, limits: Limits, source: &'a Source, turn: Turn<'t>) -> Self {
         let (recorder, watcher) = match turn.tracer.map(|tracer| Recorder::new(tracer)) {
             Some(recorder) => match recorder.interest() {
                 Interest::Everything => (Some(recorder), None),
@@ -139,7 +142,7 @@ impl<'a> Vm<'a> {
             program,
             state,
             limits,
-            file,
+            source,
             recorder,
             watcher,
             operands: 0,
@@ -159,7 +162,8 @@ impl<'a> Vm<'a> {
 
     /// Loads the script, makes its object and calls each of `entries` that it has.
     pub fn run(mut self, entries: &[Name]) -> (State, Outcome) {
-        let result = self.start(entries);
+        // One stack for any usual run. A loop that straddled the end of a short one would map a new one each round.
+        let result = stacker::grow(STACK_BYTES, || self.start(entries));
         let outcome = self.finish(result);
         (self.state, outcome)
     }

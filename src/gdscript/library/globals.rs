@@ -124,7 +124,7 @@ fn stack(vm: &mut Vm<'_>, _: Args<'_>) -> Flow<Value> {
         let id = vm.new_dictionary(Dictionary::default())?;
         let function = frame.function.rsplit('.').next().unwrap_or_default();
         for (key, value) in [
-            ("source", Value::string(vm.file)),
+            ("source", Value::string(&vm.source.name)),
             ("function", Value::string(function)),
             ("line", Value::Int(frame.at.line.into())),
         ] {

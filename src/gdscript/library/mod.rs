@@ -7,6 +7,7 @@ mod colors;
 mod constants;
 mod constructors;
 mod dictionaries;
+mod encodings;
 mod formatting;
 mod globals;
 mod json;
@@ -56,6 +57,7 @@ static TABLES: LazyLock<FxHashMap<Family, FxHashMap<&'static str, Builtin>>> = L
         callables::declare,
         colors::declare,
         dictionaries::declare,
+        encodings::declare,
         formatting::declare,
         globals::declare,
         json::declare,

@@ -153,6 +153,7 @@ fn declare_ranges(global: &mut Section<'_>) {
             function(args.float(0), args.float(1), args.float(2))
         });
     }
+    global.pure("ease(float float)", |args| ease(args.float(0).clamp(0.0, 1.0), args.float(1)));
     global.pure("angle_difference(float float)", |args| angle_difference(args.float(0), args.float(1)));
     global.pure("remap(float float float float float)", |args| {
         lerp(args.float(3), args.float(4), inverse_lerp(args.float(1), args.float(2), args.float(0)))
@@ -216,6 +217,16 @@ fn wrap_float(args: Args<'_>) -> f64 {
     let [value, low, high] = [0, 1, 2].map(|index| args.float(index));
     let wrapped = value - (high - low) * ((value - low) / (high - low)).floor();
     if is_close(low, high) || is_close(wrapped, high) { low } else { wrapped }
+}
+
+fn ease(x: f64, curve: f64) -> f64 {
+    match curve {
+        1.0.. => x.powf(curve),
+        0.0 => 0.0,
+        _ if curve > 0.0 => 1.0 - (1.0 - x).powf(1.0 / curve),
+        _ if x < 0.5 => (x * 2.0).powf(-curve) / 2.0,
+        _ => 1.0 - (2.0 - x * 2.0).powf(-curve) / 2.0,
+    }
 }
 
 fn sign(x: f64) -> f64 {

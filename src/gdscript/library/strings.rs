@@ -91,6 +91,7 @@ fn declare_searching(methods: &mut Section<'_>) {
             wildcard_match(vm, &fold(args.this_text()), &fold(args.text(0)))
         });
     }
+    methods.function("similarity(String)", similarity);
     methods.scan("casecmp_to(String)", |text, args| text.cmp(args.text(0)) as i64);
     methods.scan("nocasecmp_to(String)", |text, args| upper(text).cmp(&upper(args.text(0))) as i64);
     methods.scan("naturalcasecmp_to(String)", |text, args| natural(text).cmp(natural(args.text(0))) as i64);
@@ -162,6 +163,7 @@ fn declare_changing(methods: &mut Section<'_>) {
         }
         vm.new_string(result + &text[done..])
     });
+    methods.text("remove_char(int)", |text, args| text.replace(|character| character as i64 == args.int(0), ""));
     methods.text("remove_chars(String)", |text, args| text.replace(among(args.text(0)), ""));
     methods.text("insert(int String)", |text, args| match args.int(0) {
         ..0 => text.to_owned(),
@@ -282,6 +284,21 @@ fn natural(text: &str) -> impl Iterator<Item = (u8, usize, &[u8])> {
     text.as_bytes().chunk_by(|left, right| left.is_ascii_digit() && right.is_ascii_digit()).map(|run| {
         let digits = &run[run.iter().take_while(|&&byte| byte == b'0').count()..];
         if run[0].is_ascii_digit() { (0, digits.len(), digits) } else { (1, 0, run) }
+    })
+}
+
+/// The Sørensen-Dice coefficient of the pairs of neighbouring characters.
+fn similarity(vm: &mut Vm<'_>, args: Args<'_>) -> Flow<f64> {
+    let (own, other) = (args.this_text(), args.text(0));
+    vm.reserve((own.len() + other.len()) * 64)?;
+    let pairs = |text: &str| text.chars().zip(text.chars().skip(1)).collect::<Vec<_>>();
+    let (own_pairs, other_pairs) = (pairs(own), pairs(other));
+    let known: rustc_hash::FxHashSet<_> = other_pairs.iter().collect();
+    let shared = own_pairs.iter().filter(|pair| known.contains(pair)).count();
+    Ok(if own == other {
+        1.0
+    } else {
+        f64::from(2.0 * shared as f32 / (own_pairs.len() + other_pairs.len()).max(1) as f32)
     })
 }
 

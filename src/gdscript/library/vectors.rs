@@ -71,6 +71,16 @@ fn declare_plane(methods: &mut Section<'_>) {
     let cross = |args: Args<'_>| cross(&in_space(args.this_math()), &in_space(args.math(0))).parts[2];
     let angle = |vector: &Math| single(vector.parts[1].atan2(vector.parts[0]));
     methods.pure("aspect", aspect);
+    methods.pure("slerp(Self float)", move |args| {
+        let (from, to, weight) = (args.this_math(), args.math(0), args.float(1));
+        let (turned, size) =
+            (angle(from) + cross(args).atan2(from.dot(to)) * weight, lerp(length(from), length(to), weight));
+        if length(from) * length(to) == 0.0 {
+            blend(args)
+        } else {
+            Math::new(Type::Vector2, [turned.cos() * size, turned.sin() * size])
+        }
+    });
     methods.pure("cross(Self)", cross);
     methods.pure("angle", move |args| angle(args.this_math()));
     methods.pure("angle_to_point(Self)", move |args| angle(&towards(args)));

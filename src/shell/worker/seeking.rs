@@ -109,11 +109,13 @@ impl Run {
         self.filter = filter;
     }
 
-    /// The end of frame 0 for a game, and the first line for a script.
+    /// The end of frame 0 for a game, and for a script its first loop, or else its first line.
     pub fn go_to_start(&mut self) -> Result<(), Stop> {
         self.go(Moment::end_of(0))?;
         if self.document.legend.runtime.is_none() {
-            self.moment.seq = self.outline(Some(Seq(0)))?.trace.next(None, Stride::Line);
+            let trace = &self.outline(Some(Seq(0)))?.trace;
+            let first_loop = trace.records().iter().find(|record| matches!(record.kind, Kind::Iteration(_)));
+            self.moment.seq = first_loop.map(|record| record.seq).or_else(|| trace.next(None, Stride::Line));
         }
         Ok(())
     }

@@ -10,16 +10,23 @@ use crate::explain::Link;
 use crate::explain::check::review::Wording;
 use crate::explain::check::{FindingKind, Review};
 use crate::explain::past::link_to;
-use crate::trace::{Cause, Datum, HandleKind, Iteration, Kind, Owner, Place, Record, Seq, Slot, Stage};
+use crate::trace::{Cause, Datum, Handle, HandleKind, Iteration, Kind, Owner, Place, Record, Seq, Slot, Stage};
 
 /// The most places followed for one call, and for one loop.
 const MOST_PLACES: usize = 32;
 
+#[derive(Clone)]
+struct Write {
+    place: Place,
+    value: Datum,
+    link: Link,
+}
+
 /// What one call of the protocol has done so far.
 struct Call {
     opener: Seq,
-    /// The last value written to each place, and where.
-    writes: Vec<(Place, Datum, Link)>,
+    /// The last to each place.
+    writes: Vec<Write>,
     /// The places read before the call wrote them.
     reads: Vec<Place>,
     /// Which of `reads`, as bits, went into each record and local.
@@ -33,10 +40,10 @@ struct Call {
 struct Kept {
     place: Place,
     left: Datum,
-    /// The value that another loop has since put there, where, and that loop's line.
-    moved: Option<(Datum, Link, u32)>,
-    /// The last other loop whose `_iter_init` set it afresh.
-    reset_by: Option<u32>,
+    /// Another loop's change to it since, and that loop's line.
+    moved: Option<(Write, u32)>,
+    /// The last other loop to keep its own place here, and the container it put here.
+    taken: Option<(u32, Option<Handle>)>,
 }
 
 #[derive(Default)]
@@ -79,32 +86,38 @@ impl SharedState {
         if step.stage == Stage::Get {
             return;
         }
-        let derived: Vec<_> = call.reads.iter().filter(|place| call.is_updated(place)).cloned().collect();
         let own_array = step.argument.handle().map(Owner::Heap);
-        for (place, value, link) in call.writes.into_iter().filter(|(place, ..)| Some(place.owner) != own_array) {
-            let starts_over = step.stage == Stage::Init && !derived.contains(&place);
+        let has_no_state = matches!(&step.state, Datum::Shown(state) if state.type_name == "Nil");
+        for write in call.writes.iter().filter(|write| Some(write.place.owner) != own_array) {
+            let resets = step.stage == Stage::Init && !call.is_updated(&write.place);
             for other in outer {
-                let Some(kept) =
-                    self.kept.get_mut(&other.number).and_then(|all| all.iter_mut().find(|kept| kept.place == place))
-                else {
-                    continue;
-                };
-                if starts_over {
-                    kept.reset_by = Some(live.number);
-                }
                 // A cache or a count that both loops add to is never reset, and those loops have a state of their own.
-                let has_no_state = other.collection == live.collection
-                    && matches!(&step.state, Datum::Shown(state) if state.type_name == "Nil");
-                if kept.reset_by == Some(live.number) || has_no_state {
-                    let differs = place.slot == Slot::Whole || value.to_string() != kept.left.to_string();
-                    kept.moved = differs.then(|| (value.clone(), link.clone(), live.line()));
-                }
+                let is_place = resets || (has_no_state && other.collection == live.collection);
+                self.kept
+                    .get_mut(&other.number)
+                    .into_iter()
+                    .flatten()
+                    .for_each(|kept| kept.meet(write, live, is_place));
             }
             let own = self.kept.entry(live.number).or_default();
-            own.retain(|kept| kept.place != place);
+            own.retain(|kept| kept.place != write.place);
             if own.len() < MOST_PLACES {
-                own.push(Kept { place, left: value, moved: None, reset_by: None });
+                own.push(Kept { place: write.place.clone(), left: write.value.clone(), moved: None, taken: None });
             }
+        }
+    }
+}
+
+impl Kept {
+    /// Takes note of what the loop `inner` wrote. `is_place` says that it keeps its place there.
+    fn meet(&mut self, write: &Write, inner: &Live, is_place: bool) {
+        let taken = self.taken.filter(|(taker, _)| *taker == inner.number);
+        if write.place == self.place && (is_place || taken.is_some()) {
+            self.taken = Some((inner.number, write.value.handle()));
+            let differs = self.place.slot == Slot::Whole || write.value.to_string() != self.left.to_string();
+            self.moved = differs.then(|| (write.clone(), inner.line()));
+        } else if taken.is_some_and(|(_, held)| held.map(Owner::Heap) == Some(write.place.owner)) {
+            self.moved.get_or_insert_with(|| (write.clone(), inner.line()));
         }
     }
 }
@@ -142,9 +155,13 @@ impl Call {
             Kind::Write { place, new, cause, .. } if *cause != Cause::Iteration => {
                 let place = coarse(place);
                 if matches!(place.owner, Owner::Heap(_)) {
-                    self.writes.retain(|(written, ..)| *written != place);
+                    self.writes.retain(|write| write.place != place);
                     if self.writes.len() < MOST_PLACES {
-                        self.writes.push((place.clone(), new.clone(), link_to(frame, record)));
+                        self.writes.push(Write {
+                            place: place.clone(),
+                            value: new.clone(),
+                            link: link_to(frame, record),
+                        });
                     }
                 }
                 // Changing one cell leaves the rest of a container as it was found.
@@ -176,14 +193,15 @@ impl Call {
 }
 
 fn report(kept: &Kept, live: &Live, review: &mut Review) {
-    let Some((value, link, other_line)) = &kept.moved else { return };
-    review.report(FindingKind::SharedIteratorState, link.clone(), |review| {
+    let Some((write, other_line)) = &kept.moved else { return };
+    review.report(FindingKind::SharedIteratorState, write.link.clone(), |review| {
         let (line, iterable) = (live.line(), live.iterable(review));
-        let (state, change) = match (&kept.place.slot, kept.place.owner) {
-            (Slot::Whole, _) => ("one array that the object holds".to_owned(), "changed it".to_owned()),
-            (slot, Owner::Heap(owner)) if owner.kind == HandleKind::Class => (format!("the static variable `{slot}`"), format!("moved it from {} to {value}", kept.left)),
-            (slot, _) => (format!("the field `{slot}`"), format!("moved it from {} to {value}", kept.left)),
+        let state = match (&kept.place.slot, kept.place.owner) {
+            (Slot::Whole, _) => "an array that the object holds".to_owned(),
+            (slot, Owner::Heap(Handle { kind: HandleKind::Class, .. })) => format!("the static variable `{slot}`"),
+            (slot, _) => format!("the field `{slot}`"),
         };
+        let change = if write.place.slot == Slot::Whole { "changed it".to_owned() } else { format!("moved it from {} to {}", kept.left, write.value) };
         let inner = if *other_line == line { "Another run of that loop".to_owned() } else { format!("The loop on line {other_line}") };
         Wording::new(
             format!("The loop over `{iterable}` on line {line} keeps its place in {state}. {inner} uses it too and {change}, so the outer loop went on from the wrong place."),

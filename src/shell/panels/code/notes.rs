@@ -119,10 +119,20 @@ fn note(record: &Record, start: &Record, legend: &Legend) -> Option<(String, Col
         Owner::Instance(id) if Some(id) == start.context.this && record.context.this == Some(id) => {
             place.slot.to_string()
         }
+        // A GDScript line names its owners itself, and is narrow.
+        Owner::Heap(_) if legend.runtime.is_none() => place.slot.to_string(),
         _ => legend.place_label(place),
     };
     let (signal, muted) = (&THEME.signal, THEME.text.muted);
     Some(match &record.kind {
+        Kind::Read { value: Datum::Shown(held), .. } if legend.runtime.is_none() && held.handle.is_some() => {
+            return None;
+        }
+        Kind::Write { place: Place { owner: Owner::Heap(_), .. }, old: Datum::Unset, cause, .. }
+            if legend.runtime.is_none() && *cause != Cause::Builtin =>
+        {
+            return None;
+        }
         Kind::Read { place, value, .. } => (format!("{}={value}", name(place)), muted),
         Kind::Write { cause: Cause::Derived | Cause::Initial | Cause::Parameter, .. } => return None,
         Kind::Write { place, old: Datum::Unset, new, .. } => (format!("{}={new}", name(place)), signal.accent),

@@ -81,9 +81,11 @@ fn paint_card(sheet: &Sheet, area: Rect, stage: Stage, Painted { view, colour, i
     let room = CARD_WIDTH - 16.0;
     let Some(step) = step else {
         let Some(item) = view.get.result.as_ref().filter(|_| view.round > 0) else { return };
-        let variable = fitted(&view.variable, room - 20.0, TEXT);
-        sheet.code(given_at, Align2::LEFT_CENTER, &[(&variable, colour), (" =", quiet)], TEXT);
-        return sheet.code(result_at, Align2::LEFT_CENTER, &[(&fitted(item, room, TEXT), ink)], TEXT);
+        let (variable, item) = (fitted(&view.variable, room - 20.0, TEXT), fitted(item, room, TEXT));
+        let on_one_line = width_of(&format!("{variable} = {item}"), TEXT) <= room;
+        let [beside, below] = if on_one_line { [&item, ""] } else { ["", &item] };
+        sheet.code(given_at, Align2::LEFT_CENTER, &[(&variable, colour), (" = ", quiet), (beside, ink)], TEXT);
+        return sheet.code(result_at, Align2::LEFT_CENTER, &[(below, ink)], TEXT);
     };
     let Some(argument) = &step.argument else { return };
     let is_array = view.scripted && stage != Stage::Get;

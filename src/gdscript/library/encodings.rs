@@ -1,0 +1,47 @@
+//! Text's digests and escapes.
+
+use md5::Digest;
+
+use super::{Family, Table};
+use crate::gdscript::value::Type;
+
+const ENTITIES: [(&str, &str); 5] = [("&", "&amp;"), ("<", "&lt;"), (">", "&gt;"), ("'", "&apos;"), ("\"", "&quot;")];
+
+pub fn declare(table: &mut Table) {
+    let mut methods = table.of(Family::Of(Type::String));
+    methods.text("md5_text", |text, _| format!("{:x}", md5::Md5::digest(text)));
+    methods.text("sha1_text", |text, _| format!("{:x}", sha1::Sha1::digest(text)));
+    methods.text("xml_escape(bool?)", |text, args| {
+        let entities = &ENTITIES[..if args.flag_or(0, false) { 5 } else { 3 }];
+        entities.iter().fold(text.to_owned(), |text, (plain, entity)| text.replace(plain, entity))
+    });
+    methods.text("xml_unescape", |text, _| {
+        ENTITIES.iter().rev().fold(text.to_owned(), |text, (plain, entity)| text.replace(entity, plain))
+    });
+    methods.text("uri_encode", |text, _| uri_encode(text));
+    methods.text("uri_decode", |text, _| uri_decode(text));
+}
+
+fn uri_encode(text: &str) -> String {
+    let mut encoded = String::new();
+    for byte in text.bytes() {
+        if byte.is_ascii_alphanumeric() || b".-_~".contains(&byte) {
+            encoded.push(byte.into());
+        } else {
+            encoded.push('%');
+            encoded.extend([byte >> 4, byte & 15].map(|digit| char::from(b"0123456789ABCDEF"[usize::from(digit)])));
+        }
+    }
+    encoded
+}
+
+fn uri_decode(text: &str) -> String {
+    let (mut bytes, mut at) = (Vec::new(), 0);
+    while let Some(&byte) = text.as_bytes().get(at) {
+        let code =
+            text.get(at + 1..at + 3).filter(|_| byte == b'%').and_then(|digits| u8::from_str_radix(digits, 16).ok());
+        bytes.push(code.unwrap_or(if byte == b'+' { b' ' } else { byte }));
+        at += if code.is_some() { 3 } else { 1 };
+    }
+    String::from_utf8_lossy(&bytes).into_owned()
+}

@@ -1,0 +1,193 @@
+//! What must hold for any script: mutants of the lessons never panic, and tracing changes nothing.
+
+use std::sync::atomic::AtomicBool;
+use std::time::{Duration, Instant};
+
+use super::Script;
+use crate::base::{Limits, Source};
+use crate::trace::{Datum, Ending, Halt, Input, Kind, Machine, Outcome, Owner, Record, Stage, Tracer, Turn};
+
+const MUTANTS: u64 = 400;
+const EDGES: &[&str] = &[
+    "0",
+    "-1",
+    "null",
+    "9223372036854775807",
+    "(-9223372036854775807 - 1)",
+    "1e300",
+    "NAN",
+    "-INF",
+    "\"\"",
+    "\"é中\"",
+    "\"%*.*f\"",
+    "[]",
+    "[1, [2], \"a\"]",
+    "{}",
+    "{1: 2}",
+    "self",
+    "print",
+    "Vector2(1, 0)",
+    "Vector3i(1, 9, 2)",
+    "Vector4.ONE",
+    "Rect2(1, 2, 3, 4)",
+    "Color.RED",
+    "Basis()",
+    "RID()",
+    "^\"a/b:c\"",
+    "PackedByteArray([1])",
+    "(func(a = 0, b = 0): return a)",
+    "Callable()",
+    "Signal()",
+    "3",
+    "true",
+];
+
+fn run(script: &Script, tracer: Option<&mut dyn Tracer>, cancelled: bool) -> (Script, Outcome, Vec<String>) {
+    let (mut script, mut lines, cancel) = (script.clone(), Vec::new(), AtomicBool::new(cancelled));
+    let log = &mut |line: &str| lines.push(line.to_owned());
+    let tracer = tracer.map(|tracer| tracer as &mut dyn Tracer);
+    let outcome =
+        script.advance(Turn { input: &Input::default(), tracer, log, reorder: None, paint: false, cancel: &cancel });
+    (script, outcome, lines)
+}
+
+fn compile(text: &str) -> Option<Script> {
+    let limits =
+        Limits { steps: 20_000, heap_bytes: 8 << 20, string_bytes: 1 << 16, call_depth: 40, ..Limits::default() };
+    Script::new(Source::new("test.gd", None, text), None, limits).ok()
+}
+
+fn halted_at(script: &Script, mut stop: impl FnMut(&Record) -> bool) -> Script {
+    run(script, Some(&mut |record: Record| if stop(&record) { Err(Halt) } else { Ok(()) }), false).0
+}
+
+fn examine(text: &str, random: &mut fastrand::Rng) {
+    let Some(script) = compile(text) else { return };
+    let mut records: Vec<Record> = Vec::new();
+    let keep = &mut |record| {
+        records.push(record);
+        Ok(())
+    };
+    let ((plain, outcome, lines), (traced, traced_outcome, traced_lines)) =
+        (run(&script, None, false), run(&script, Some(keep), false));
+    // As text, since NaN equals nothing.
+    assert_eq!(format!("{outcome:?}"), format!("{traced_outcome:?}"));
+    assert_eq!((plain.digest(), lines), (traced.digest(), traced_lines));
+    for used in records.iter().flat_map(|record| record.kind.uses()) {
+        assert!(matches!(
+            records[used.0 as usize].kind,
+            Kind::Read { .. } | Kind::Builtin { .. } | Kind::Return { .. } | Kind::Error { .. }
+        ));
+    }
+    let stop = &records[random.usize(..records.len())];
+    let halted = halted_at(&script, |record| record.seq == stop.seq);
+    assert!(
+        halted
+            .view()
+            .loops
+            .iter()
+            .all(|live| live.row.length.is_none_or(|length| live.row.cells.len() as i64 <= length))
+    );
+    if let Kind::Write { place, new, .. } = &stop.kind
+        && matches!(place.owner, Owner::Local(_))
+    {
+        assert_eq!(halted.read(place).to_string(), new.to_string());
+    }
+}
+
+fn mutant(text: &str, random: &mut fastrand::Rng) -> String {
+    let code = &text[text.rfind("\n## ").unwrap_or(0)..];
+    let mut words: Vec<&str> =
+        code.split_inclusive(|letter: char| !letter.is_alphanumeric() && letter != '_').collect();
+    let mut made = Vec::new();
+    for _ in 0..random.usize(1..4) {
+        let (at, other) = (random.usize(..words.len()), random.usize(..words.len()));
+        match random.u8(..6) {
+            0 => words[at] = "",
+            1 => words[at] = words[other],
+            _ => made.push(
+                words[at..]
+                    .iter()
+                    .position(|word| word.starts_with(|first: char| first.is_ascii_digit()))
+                    .map(|found| at + found),
+            ),
+        }
+    }
+    let edged = words.iter().enumerate().map(|(index, word)| match made.contains(&Some(index)) {
+        true => format!("{}{}", EDGES[random.usize(..EDGES.len())], word.trim_start_matches(char::is_alphanumeric)),
+        false => (*word).to_owned(),
+    });
+    edged.collect()
+}
+
+/// A call of some built-in, or an operation, on awkward values.
+fn odd_call(random: &mut fastrand::Rng) -> String {
+    let pick = |random: &mut fastrand::Rng| EDGES[random.usize(..EDGES.len())];
+    let arguments: Vec<_> = (0..random.usize(..4)).map(|_| if random.bool() { "v" } else { pick(random) }).collect();
+    let kind = super::value::Type::ALL[random.usize(..super::value::Type::ALL.len())];
+    let name = |names: &mut dyn Iterator<Item = &'static str>, random: &mut fastrand::Rng| {
+        let mut names: Vec<_> = names.collect();
+        names.sort_unstable();
+        random.choice(names).unwrap_or("call")
+    };
+    let code = match random.u8(..8) {
+        0 | 1 => format!(
+            "print({}({}))",
+            name(&mut super::library::names(super::library::Family::Global), random),
+            arguments.join(", ")
+        ),
+        2 => format!("print({}({}))", kind.name(), arguments.join(", ")),
+        3 => format!("r {}= v", random.choice(["+", "-", "*", "/", "%", "**", "<<", "[v] ", ".x "]).unwrap()),
+        4 => "for item in r: print(item, item in v)".to_owned(),
+        _ => format!("r.{}({})", name(&mut super::library::method_names(kind), random), arguments.join(", ")),
+    };
+    let receivers: String = EDGES.iter().map(|edge| format!("\ttry({edge}, {})\n", pick(random))).collect();
+    format!("func try(r, v):\n\t{code}\nfunc _ready():\n{receivers}")
+}
+
+/// `TICKSCOPE_FUZZ_SECONDS` makes it go on for that long.
+#[test]
+fn mutants_end_alike_traced_or_not() {
+    let root = std::path::Path::new(env!("CARGO_MANIFEST_DIR"));
+    let files = ["scenes/gdscript", "tests/gdscript"]
+        .into_iter()
+        .flat_map(|folder| std::fs::read_dir(root.join(folder)).unwrap());
+    let mut files: Vec<_> =
+        files.map(|file| file.unwrap().path()).filter(|file| file.extension().unwrap() == "gd").collect();
+    files.sort();
+    let texts: Vec<_> = files.iter().map(|file| std::fs::read_to_string(file).unwrap()).collect();
+    let seconds = std::env::var("TICKSCOPE_FUZZ_SECONDS").map_or(0, |seconds| seconds.parse().unwrap());
+    let deadline = Instant::now() + Duration::from_secs(seconds);
+    for seed in (0..).take_while(|&seed| seed < MUTANTS || Instant::now() < deadline) {
+        let mut random = fastrand::Rng::with_seed(seed);
+        let text = if seed % 2 == 0 {
+            mutant(&texts[random.usize(..texts.len())], &mut random)
+        } else {
+            odd_call(&mut random)
+        };
+        let examined = std::panic::catch_unwind(std::panic::AssertUnwindSafe(|| examine(&text, &mut random)));
+        assert!(examined.is_ok(), "seed {seed}:\n{text}");
+    }
+}
+
+#[test]
+fn an_endless_loop_can_be_cancelled() {
+    let script = compile("func _ready():\n\twhile true: pass").unwrap();
+    assert_eq!(run(&script, None, true).1.ending, Ending::Cancelled);
+}
+
+#[test]
+fn a_halted_run_shows_its_stack_and_two_loops_in_one_field() {
+    let script = compile(include_str!("../../scenes/gdscript/nested-field.gd")).unwrap();
+    let halted = halted_at(&script, |record| matches!(&record.kind, Kind::Return { value: Datum::Int(3), .. }));
+    let view = halted.view();
+    assert_eq!(
+        view.stack.iter().map(|frame| frame.function.as_str()).collect::<Vec<_>>(),
+        ["Numbers._iter_get", "_ready"]
+    );
+    assert_eq!(halted.evaluate("items[index] * 2", None).unwrap().1, "6");
+    let [outer, inner] = &view.loops[..] else { panic!("{:?}", view.loops) };
+    assert_eq!((outer.stage, inner.stage, outer.cursor, inner.cursor), (Stage::Body, Stage::Get, Some(2), Some(2)));
+    assert_eq!((&outer.fields[0].place, outer.fields[0].lost.as_deref()), (&inner.fields[0].place, Some("0")));
+    assert_eq!((outer.row.title.as_str(), outer.row.cells.join(" ")), ("numbers.items", "1 2 3".to_owned()));
+}
