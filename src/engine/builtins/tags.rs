@@ -11,12 +11,11 @@ use crate::project::AssetKind;
 
 pub fn declare(builtins: &mut Builtins) {
     builtins.function("asset_get_tags", 1..=2, |vm, arguments| {
-        let tags = asset(vm, arguments, 1)?.map(|asset| tags_of(vm, asset).to_vec());
+        let tags = asset(vm, arguments, 1)?.map(|asset| tags_of(vm, asset));
         texts(vm, tags.unwrap_or_default())
     });
     builtins.function("asset_has_tags", 2..=3, |vm, arguments| {
-        let (own, wanted) =
-            (asset(vm, arguments, 2)?.map(|asset| tags_of(vm, asset).to_vec()), listed(vm, arguments[1])?);
+        let (own, wanted) = (asset(vm, arguments, 2)?.map(|asset| tags_of(vm, asset)), listed(vm, arguments[1])?);
         Ok(own.is_some_and(|own| wanted.iter().all(|tag| own.contains(tag))).into())
     });
     builtins.function("asset_has_any_tag", 2..=3, |vm, arguments| {
@@ -43,15 +42,18 @@ pub fn declare(builtins: &mut Builtins) {
     });
     builtins.function("tag_get_asset_ids", 2..=2, |vm, arguments| {
         let Some(kind) = kind_numbered(vm.int(arguments[1])?) else { return vm.new_array(Vec::new()) };
-        let ids: Vec<Value> = tagged(vm, arguments[0], Some(kind))?.into_iter().map(|(_, id)| id.into()).collect();
+        let ids: Vec<Value> = tagged(vm, arguments[0], Some(kind))?.into_iter().map(|(_, id)| id).collect();
         vm.new_array(ids)
     });
 }
 
-/// The first argument is a name, or an index whose kind is the argument at `kind_at`.
+/// The first argument is a name, a function, or an index whose kind is the argument at `kind_at`.
 fn asset(vm: &mut Vm, arguments: &[Value], kind_at: usize) -> Result<Option<Name>> {
     if named(vm, arguments[0]).is_some() {
         return Ok(Name::from_existing(vm.text(arguments[0])?.as_str()));
+    }
+    if let Some(function) = vm.heap.function_name(arguments[0], vm.program, &vm.builtins.catalog) {
+        return Ok(Some(function.into()));
     }
     let kind =
         optional(arguments, kind_at).map_or(Ok(Some(AssetKind::Object)), |kind| vm.int(kind).map(kind_numbered))?;
@@ -60,25 +62,40 @@ fn asset(vm: &mut Vm, arguments: &[Value], kind_at: usize) -> Result<Option<Name
     Ok(assets.into_iter().find(|&(_, kind, index)| Some((kind, index)) == wanted).map(|asset| asset.0))
 }
 
-fn tags_of<'a>(vm: &'a Vm, asset: Name) -> &'a [String] {
-    vm.host.changed_tags.get(&asset).map_or_else(|| vm.host.project.tags(asset), Vec::as_slice)
+/// GameMaker itself tags a script's constructors, and names their parents.
+fn tags_of(vm: &Vm, asset: Name) -> Vec<String> {
+    if let Some(changed) = vm.host.changed_tags.get(&asset) {
+        return changed.clone();
+    }
+    let mut tags = vm.host.project.tags(asset).to_vec();
+    let function = vm.program.script_functions.get(&asset).map(|&id| vm.program.function(id));
+    if let Some(constructor) = function.filter(|function| function.is_constructor) {
+        tags.push("@@constructor".to_owned());
+        tags.extend(constructor.parent.map(|parent| format!("@@parent={parent}")));
+    }
+    tags
 }
 
 fn has_any(vm: &Vm, asset: Name, wanted: &[String]) -> bool {
     tags_of(vm, asset).iter().any(|tag| wanted.contains(tag))
 }
 
-fn tagged(vm: &mut Vm, tags: Value, kind: Option<AssetKind>) -> Result<Vec<(Name, u32)>> {
-    let (wanted, assets) = (listed(vm, tags)?, vm.host.project.assets());
-    vm.spend(assets.len())?;
-    let of_kind = assets.into_iter().filter(|asset| kind.is_none_or(|kind| kind == asset.1));
-    Ok(of_kind.filter(|asset| has_any(vm, asset.0, &wanted)).map(|(name, _, index)| (name, index)).collect())
+fn tagged(vm: &mut Vm, tags: Value, kind: Option<AssetKind>) -> Result<Vec<(Name, Value)>> {
+    let (wanted, assets, program) = (listed(vm, tags)?, vm.host.project.assets(), vm.program);
+    vm.spend(assets.len() + program.functions.len())?;
+    let assets = assets.into_iter().filter(|asset| !program.script_functions.contains_key(&asset.0));
+    let functions =
+        program.functions.iter().filter(|function| program.script_functions.get(&function.name) == Some(&function.id));
+    let functions = functions.map(|function| (function.name, AssetKind::Script, function.id.into()));
+    let all = assets.map(|(name, kind, index)| (name, kind, Value::from(index))).chain(functions);
+    let found = all.filter(|asset| kind.is_none_or(|kind| kind == asset.1) && has_any(vm, asset.0, &wanted));
+    Ok(found.map(|(name, _, value)| (name, value)).collect())
 }
 
 /// Gives whether anything changed.
 fn change(vm: &mut Vm, asset: Option<Name>, edit: impl FnOnce(&[String]) -> Vec<String>) -> Result<Value> {
     let Some(asset) = asset else { return Ok(false.into()) };
-    let tags = edit(tags_of(vm, asset));
+    let tags = edit(&tags_of(vm, asset));
     let differs = tags != tags_of(vm, asset);
     vm.spend(tags.iter().map(String::len).sum())?;
     Arc::make_mut(&mut vm.host.changed_tags).insert(asset, tags);

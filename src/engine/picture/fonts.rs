@@ -46,6 +46,8 @@ pub struct Face {
 
 #[derive(Clone, Copy, Debug)]
 pub struct Glyph {
+    /// In a sprite font, the frame that shows it.
+    pub frame: Option<u32>,
     pub image: Name,
     pub part: Rect,
     /// From the pen.
@@ -101,7 +103,7 @@ impl Face {
         let image = Name::from(&*font.image.as_deref().map(|path| path.to_string_lossy()).unwrap_or_default());
         let glyph = |glyph: &crate::project::Glyph| {
             let part = Rect::sized(glyph.x.into(), glyph.y.into(), glyph.width.into(), glyph.height.into());
-            (glyph.character, Glyph { image, part, offset: (glyph.offset, 0.0), advance: glyph.advance })
+            (glyph.character, Glyph { frame: None, image, part, offset: (glyph.offset, 0.0), advance: glyph.advance })
         };
         let (&Font { name, bold, italic, line_height, .. }, glyphs) = (font, font.glyphs.iter().map(glyph).collect());
         let spare_advance = font.glyph(' ').or(font.glyphs.first()).map(|glyph| glyph.advance);
@@ -117,15 +119,15 @@ impl Face {
         project: &Project,
     ) -> Self {
         let (width, height) = (f64::from(sprite.width), f64::from(sprite.height));
-        let glyph = |frame: &crate::project::Frame| {
+        let glyph = |(frame, number): (&crate::project::Frame, u32)| {
             let visible = proportional.then(|| sprite.visible_box(frame, project)).flatten();
             let (left, width) =
                 visible.map_or((0.0, width), |seen| (seen.left.into(), (seen.right + 1 - seen.left).into()));
             let offset = (if proportional { 0.0 } else { -sprite.origin.0 }, -sprite.origin.1);
             let part = Rect::sized(left + f64::from(frame.left), 0.0, width, height);
-            Glyph { image: frame.image_name(), part, offset, advance: width + gap }
+            Glyph { frame: Some(number), image: frame.image_name(), part, offset, advance: width + gap }
         };
-        let glyphs: BTreeMap<char, Glyph> = characters.zip(sprite.frames.iter().map(glyph)).collect();
+        let glyphs: BTreeMap<char, Glyph> = characters.zip(sprite.frames.iter().zip(0..).map(glyph)).collect();
         let spare_advance = glyphs.values().map(|glyph| glyph.advance).reduce(f64::max).or(Some(width + gap));
         Self {
             name: sprite.name,

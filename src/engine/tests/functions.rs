@@ -135,4 +135,10 @@ fn tags() {
         say(asset_remove_tags("B", "foe")); say(asset_get_tags("B"), asset_clear_tags("A"), tag_get_assets("foe"))"#;
     let log = game("a1", &[("A.create", code)]).frames(0).log(&super::Settings::default());
     assert_eq!(log, r#"1 0/1 0/1/[ 1,2 ] 1 [ "big" ]/0/[ "C" ]"#);
+
+    let case =
+        game("a1", &[("A.create", r#"say(asset_get_tags(Cat, asset_script), tag_get_assets("@@constructor"))"#)]);
+    let case = case.with("scripts/pets", "function Pet() constructor {} function Cat() : Pet() constructor {}");
+    let log = case.frames(0).log(&super::Settings::default());
+    assert_eq!(log, r#"[ "@@constructor","@@parent=Pet" ]/[ "Pet","Cat" ]"#);
 }

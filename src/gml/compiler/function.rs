@@ -158,6 +158,10 @@ impl<'c, 'a, 't> Builder<'c, 'a, 't> {
             name: self.body.name,
             source: self.body.source.0,
             is_constructor: self.body.declaration.is_some_and(|declaration| declaration.is_constructor),
+            parent: self.body.declaration.and_then(|declaration| match declaration.parent.as_ref()?.0.kind {
+                ExprKind::Name(name) => Some(name),
+                _ => None,
+            }),
             parameters: self.parameters as u16,
             variadic: self.variadic,
             locals: self.locals,

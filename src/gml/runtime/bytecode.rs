@@ -454,6 +454,8 @@ pub struct Function {
     pub name: Name,
     pub source: SourceId,
     pub is_constructor: bool,
+    /// The constructor that it inherits from, where the declaration gives that by name.
+    pub parent: Option<Name>,
     pub parameters: u16,
     /// It uses `argument[]` or `argument_count`, so two registers after the parameters hold the
     /// count and an array of the extra arguments.

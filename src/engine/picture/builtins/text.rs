@@ -169,8 +169,15 @@ fn info(vm: &mut Vm, args: &[Value]) -> Result<Value> {
     let glyphs = vm.heap.new_struct();
     for (&character, glyph) in &face.glyphs {
         let (part, (width, height)) = (glyph.part, glyph.part.size());
-        let numbers =
-            [f64::from(u32::from(character)), part.left, part.top, width, height, glyph.advance, glyph.offset.0];
+        let numbers = [
+            f64::from(glyph.frame.unwrap_or(character.into())),
+            part.left,
+            part.top,
+            width,
+            height,
+            glyph.advance,
+            glyph.offset.0,
+        ];
         let names = ["char", "x", "y", "w", "h", "shift", "offset"];
         let glyph = record(
             vm,
