@@ -136,5 +136,6 @@ fn span(from: f64, to: f64, unit: f64) -> f64 {
 }
 
 fn written(vm: &mut Vm<'_, impl Host>, date: Value, format: &str) -> Result<Value> {
+    vm.spend(format.len() * 2)?;
     vm.new_text(calendar(vm.real(date)?).format(format).to_string())
 }

@@ -2,7 +2,7 @@
 
 use ecow::EcoString;
 
-use super::arguments::spend_items;
+use super::arguments::{spend_items, string};
 use crate::gml::{Builtins, Heap, Host, Result, Role, Value, ValueKind as Kind, Vm};
 use crate::profile::Dialect;
 use crate::trace::Owner;
@@ -46,6 +46,7 @@ pub fn declare<H: Host>(builtins: &mut Builtins<H>) {
         _ => vm.truth(args[0]).map(Value::from),
     });
     builtins.function("ptr", 1..=1, |vm, args| address(vm, args[0]).map(Value::pointer));
+    builtins.function("handle_parse", 1..=1, parse_handle);
     builtins.constant("pointer_null", Value::pointer(0));
     builtins.constant("pointer_invalid", Value::pointer(INVALID_ADDRESS));
 }
@@ -133,6 +134,18 @@ fn address(vm: &mut Vm<'_, impl Host>, value: Value) -> Result<u32> {
         }
         _ => vm.int(value)? as u32,
     })
+}
+
+/// A handle is a plain number here, so its text is that number, or GameMaker's `ref sprite spr_hero` or `ref ds_list 3`.
+fn parse_handle(vm: &mut Vm<'_, impl Host>, args: &[Value]) -> Result<Value> {
+    let text = string(vm, args[0])?;
+    let last = if text.starts_with("ref ") { text.rsplit(' ').next().unwrap_or_default() } else { &text };
+    if let Ok(number) = last.parse::<i32>() {
+        return Ok(number.into());
+    }
+    let lookup = vm.builtins.catalog.function("asset_get_index".into()).filter(|_| last != text);
+    let Some(lookup) = lookup else { return Ok(Value::UNDEFINED) };
+    vm.new_text(last).and_then(|name| vm.call(lookup.into(), &[name]))
 }
 
 /// Counts comparing a value with so many items, or reading it once, towards the step limit.

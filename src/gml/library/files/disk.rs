@@ -9,7 +9,7 @@ use crate::project::Project;
 
 /// Where the game and its saves are.
 pub const HOME: &str = "/game/";
-const ENTRY_BYTES: usize = 128;
+const ENTRY_BYTES: usize = 256;
 
 pub fn is_absolute(written: &str) -> bool {
     written.starts_with(['/', '\\']) || written.get(1..2) == Some(":")

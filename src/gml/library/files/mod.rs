@@ -21,6 +21,8 @@ use crate::gml::{Builtins, Fault, Host, Result, Scope, Value, Vm};
 use crate::project::Project;
 
 const LONGEST_PATH: usize = 1024;
+/// About what looking up or storing a file costs.
+const STEPS_PER_PATH: usize = 60;
 const DIRECTORY_ATTRIBUTE: i64 = 16;
 
 #[derive(Clone, Hash)]
@@ -138,7 +140,7 @@ fn path(vm: &mut Vm<'_, impl Host>, name: Value) -> Result<Path> {
     if name.len() > LONGEST_PATH {
         return Err(Fault::error(format!("a file's name may have {LONGEST_PATH} bytes, not {}", name.len())));
     }
-    vm.spend(10 + name.len() / 4).map(|()| Path::new(&name))
+    vm.spend(STEPS_PER_PATH + name.len()).map(|()| Path::new(&name))
 }
 
 fn read(vm: &mut Vm<'_, impl Host>, path: &Path) -> Result<Option<Arc<Vec<u8>>>> {

@@ -117,6 +117,7 @@ fn take(vm: &Vm<'_, impl Host>, value: Value) -> Result<Matrix> {
 
 /// A new array of these numbers, or else `destination` filled with them.
 fn give(vm: &mut Vm<'_, impl Host>, numbers: &[f64], destination: Option<Value>) -> Result<Value> {
+    vm.spend(numbers.len())?;
     let items = numbers.iter().map(|&number| Value::from(number + 0.0));
     let Some(destination) = destination else { return vm.new_array(items.collect::<Vec<_>>()) };
     let array = vm.array(destination)?;

@@ -79,6 +79,7 @@ pub fn formatted(vm: &mut Vm<'_, impl Host>, args: &[Value]) -> Result<EcoString
 fn fixed_point(vm: &mut Vm<'_, impl Host>, args: &[Value]) -> Result<Value> {
     let (width, decimals) = (amount(vm, args[1])?, amount(vm, args[2])?.min(MOST_DECIMALS));
     vm.limits.check(Limit::StringBytes, width)?;
+    vm.spend(5 + decimals / 4)?;
     let digits = match if args[0].is_undefined() { f64::NAN } else { vm.real(args[0])? } {
         // Rust would round an exact tie to the even digit; GameMaker rounds it away from zero.
         real if (real * 2f64.powi(decimals as i32 + 1)).abs() % 2.0 == 1.0 && decimals < 10 && real.abs() < 1e6 => {

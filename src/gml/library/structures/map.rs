@@ -14,7 +14,7 @@ use crate::gml::{Builtins, Heap, Host, Result, Value, Vm};
 use crate::trace::Slot;
 
 /// About what one entry takes in the two tables.
-const ENTRY_BYTES: usize = 128;
+const ENTRY_BYTES: usize = 192;
 const RECORDED_KEY_CHARACTERS: usize = 1000;
 
 #[derive(Clone, Default)]
