@@ -102,8 +102,12 @@ impl<T: Cell> Arena<T> {
     }
 
     pub fn live_cells(&self) -> impl Iterator<Item = (u32, &T)> {
-        let live = (0..(self.live.len() * WORD) as u32).filter(|&index| is_set(&self.live, index));
+        let live = (0..self.capacity() as u32).filter(|&index| is_set(&self.live, index));
         live.map(|index| (index, self.get(index)))
+    }
+
+    pub fn capacity(&self) -> usize {
+        self.live.len() * WORD
     }
 
     pub fn no_marks(&self) -> Marks {

@@ -138,7 +138,9 @@ impl Heap {
             Arc::make_mut(&mut self.transient_keys).retain(|_, text| reached.texts.contains(text.0));
         }
         let headroom = limit.saturating_sub(reached.bytes).max(limit / 8);
-        self.allowance = (reached.bytes.min(headroom) as isize).max(LEAST_ALLOWANCE);
+        // A collection also walks the bitmaps of a heap that was once large.
+        let cells = self.objects.capacity() + self.arrays.capacity() + self.texts.capacity();
+        self.allowance = (reached.bytes.max(cells).min(headroom) as isize).max(LEAST_ALLOWANCE);
         self.objects.sweep(reached.objects);
         self.arrays.sweep(reached.arrays);
         self.texts.sweep(reached.texts);

@@ -17,7 +17,8 @@ use crate::trace::{Handle, HandleKind, InstanceId, Owner};
 
 /// Dead cells up to this size keep their buffers for the next tenant.
 pub(super) const REUSED_BYTES: usize = 256;
-pub(super) const LEAST_ALLOWANCE: isize = 1 << 20;
+/// Small enough that short-lived values stay in the processor's cache.
+pub(super) const LEAST_ALLOWANCE: isize = 1 << 17;
 
 #[derive(Clone, Default)]
 pub(super) struct Array {
@@ -74,6 +75,8 @@ pub struct Heap {
     /// The bytes that may still be allocated before the next collection.
     pub(super) allowance: isize,
     pub(super) handles: u32,
+    /// Where a short string is put together from others.
+    pub(super) scratch: String,
     /// Reals this close compare as equal.
     pub epsilon: f64,
 }
@@ -93,6 +96,7 @@ impl Default for Heap {
             statics: Vec::new(),
             allowance: LEAST_ALLOWANCE,
             handles: 0,
+            scratch: String::new(),
             epsilon: 1e-5,
         }
     }

@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use ecow::EcoString;
 
-use super::arena::Cell;
+use super::arena::{Arena, Cell};
 use super::heap::REUSED_BYTES;
 use super::{Heap, TextId, Value};
 use crate::base::Footprint;
@@ -21,16 +21,6 @@ enum Body {
     Short(String),
     /// Shared between snapshots.
     Long(EcoString),
-}
-
-impl Body {
-    #[inline(always)]
-    fn push(&mut self, piece: &str) {
-        match self {
-            Body::Short(text) => text.push_str(piece),
-            Body::Long(text) => text.push_str(piece),
-        }
-    }
 }
 
 impl Default for Body {
@@ -107,9 +97,11 @@ impl Heap {
         self.store_text(text.as_ref()).into()
     }
 
+    #[inline]
     pub(super) fn store_text(&mut self, text: &str) -> TextId {
         let characters = if text.is_ascii() { text.len() } else { text.chars().count() };
-        self.build_text(text.len(), characters, |_, body| body.push(text))
+        self.charge(size_of::<Text>() + text.len());
+        store(&mut self.texts, text, characters)
     }
 
     /// The part of a string between two byte offsets.
@@ -117,32 +109,43 @@ impl Heap {
     pub fn new_substring(&mut self, id: TextId, bytes: Range<usize>) -> Value {
         let whole = self.text(id);
         let characters = if whole.is_ascii() { bytes.len() } else { whole.as_str()[bytes.clone()].chars().count() };
-        self.build_text(bytes.len(), characters, |heap, body| body.push(&heap.text(id).as_str()[bytes])).into()
+        self.join_parts([(id, bytes)], characters).into()
     }
 
     #[inline]
     pub(super) fn new_joined_text(&mut self, first: TextId, second: TextId) -> Value {
-        let (a, b) = (self.text(first), self.text(second));
-        let (bytes, characters) = (a.as_str().len() + b.as_str().len(), a.characters + b.characters);
-        self.build_text(bytes, characters, |heap, body| {
-            [first, second].into_iter().for_each(|id| body.push(heap.text(id).as_str()))
-        })
-        .into()
+        let characters = self.text(first).characters + self.text(second).characters;
+        self.join_parts([first, second].map(|id| (id, 0..self.text(id).as_str().len())), characters).into()
     }
 
     #[inline(always)]
-    fn build_text(&mut self, bytes: usize, characters: usize, fill: impl FnOnce(&Heap, &mut Body)) -> TextId {
+    fn join_parts<const N: usize>(&mut self, parts: [(TextId, Range<usize>); N], characters: usize) -> TextId {
+        let bytes: usize = parts.iter().map(|(_, range)| range.len()).sum();
         self.charge(size_of::<Text>() + bytes);
+        let pieces = parts.into_iter().map(|(id, range)| &self.texts.get(id.0).as_str()[range]);
+        if bytes <= REUSED_BYTES {
+            self.scratch.clear();
+            pieces.for_each(|piece| self.scratch.push_str(piece));
+            return store(&mut self.texts, &self.scratch, characters);
+        }
+        let mut long = EcoString::with_capacity(bytes);
+        pieces.for_each(|piece| long.push_str(piece));
         let (index, cell) = self.texts.allocate();
-        let mut body = match &mut cell.body {
-            Body::Short(buffer) if bytes <= REUSED_BYTES => {
-                buffer.clear();
-                Body::Short(std::mem::take(buffer))
-            }
-            _ => Body::Long(EcoString::with_capacity(bytes)),
-        };
-        fill(self, &mut body);
-        *self.texts.get_mut(index) = Text { body, characters };
+        *cell = Text { body: Body::Long(long), characters };
         TextId(index)
     }
+}
+
+#[inline(always)]
+fn store(texts: &mut Arena<Text>, text: &str, characters: usize) -> TextId {
+    let (index, cell) = texts.allocate();
+    cell.characters = characters;
+    match &mut cell.body {
+        Body::Short(buffer) if text.len() <= REUSED_BYTES => {
+            buffer.clear();
+            buffer.push_str(text);
+        }
+        body => *body = Body::Long(text.into()),
+    }
+    TextId(index)
 }
