@@ -8,6 +8,8 @@ mod time_travel;
 
 use std::process::{Command, ExitCode};
 
+use time_travel::Data;
+
 type Result<T = ()> = std::result::Result<T, Box<dyn std::error::Error>>;
 type Row = (&'static str, fn() -> Result);
 
@@ -17,8 +19,9 @@ const ROWS: &[Row] = &[
     ("trace", engine::trace_cost),
     ("instances", engine::instance_scaling),
     ("collisions", engine::collision_scaling),
-    ("seek", || time_travel::seek(0)),
-    ("seek-data", || time_travel::seek(50)),
+    ("seek", || time_travel::seek(Data::None)),
+    ("seek-data", || time_travel::seek(Data::Still)),
+    ("seek-writes", || time_travel::seek(Data::Scattered)),
     ("hour", time_travel::hour_of_garbage),
 ];
 

@@ -75,7 +75,9 @@ impl Keyframes {
         let gap = mark.work.saturating_sub(previous.work);
         let due = gap >= SPACING_WORK || self.played >= SPACING_TIME;
         let is_paid_for = cfg!(test) || self.played >= self.cost * PLAY_PER_COST;
-        if due && gap >= self.least_gap && is_paid_for && self.budget > 0 {
+        // One that splits a gap which thinning left would only be dropped again.
+        let ahead = self.all.get(index + 1).map_or(gap, |next| next.mark.work.saturating_sub(mark.work));
+        if due && gap.min(ahead) >= self.least_gap && is_paid_for && self.budget > 0 {
             self.insert(index + 1, machine, mark);
             self.thin();
         }

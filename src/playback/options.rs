@@ -71,7 +71,7 @@ impl Options {
     }
 
     pub fn budget(&self) -> Budget {
-        Budget { keyframe_bytes: self.keyframe_bytes, trace_records: self.limits.trace_records }
+        Budget { keyframe_bytes: self.keyframe_bytes }
     }
 }
 

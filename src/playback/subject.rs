@@ -100,11 +100,6 @@ impl Subject {
         Subject { origin, options, program, code_path, recorded: None, warnings, stamps }
     }
 
-    /// The same origin and options, read again.
-    pub fn reopen(&self, progress: Progress<'_>) -> Result<Subject, Diagnostic> {
-        Subject::open(self.origin.clone(), self.options.clone(), progress)
-    }
-
     /// Whether any of its files has changed since it was opened, or since this was last asked.
     pub fn changed_on_disk(&mut self) -> bool {
         let changed = self.stamps.iter().any(|(file, then)| stamp(file) != *then);

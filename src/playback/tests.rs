@@ -7,7 +7,7 @@ use parking_lot::Mutex;
 
 use super::*;
 use crate::profile::Runtime;
-use crate::trace::{Ending, Halt, Input, Key, Record, Seq};
+use crate::trace::{Ending, FrameTrace, FrameTracer, Halt, Input, Key, Record, Seq};
 
 const SPACE: Key = Key(32);
 
@@ -31,6 +31,15 @@ const BUSY: &str = r#"{
   ],
   "instances": [{ "name": "spawner", "object": "obj_spawner" }]
 }"#;
+
+impl Timeline {
+    /// The trace of `frame`, from its start to well past `around`.
+    pub fn trace(&mut self, frame: u32, around: Seq) -> Result<FrameTrace, Stop> {
+        let mut tracer = FrameTracer::new(0..around.0.saturating_add(100_000), usize::MAX);
+        self.rerun(frame, Rerun { tracer: Some(&mut tracer), ..Rerun::default() })?;
+        Ok(tracer.finish())
+    }
+}
 
 fn subject(scene: &str, options: Options) -> Subject {
     let program = Program::parse(Path::new("scene.json"), scene).unwrap();
@@ -172,7 +181,11 @@ fn cancelling_stops_an_endless_frame_and_loses_nothing() {
     let endless = COUNTER.replace("n = missing", "while (true) {}");
     let timeline = subject(&endless, Options::default()).timeline().unwrap();
     let control = timeline.control().clone();
-    let mut timeline = timeline.with_listener(move |line| (line == "5").then(|| control.cancel()).unwrap_or_default());
+    let mut timeline = timeline.with_listener(move |line| {
+        if line == "5" {
+            control.cancel();
+        }
+    });
     assert_eq!((timeline.run_to(9), timeline.end()), (Err(Stop::Cancelled), None));
     timeline.control().resume();
     assert_eq!((timeline.run_to(4), n(&timeline)), (Ok(4), "4".into()));
@@ -187,5 +200,4 @@ fn a_change_on_disk_is_reported_once() {
     assert!(!subject.changed_on_disk());
     std::fs::write(&file, BUSY).unwrap();
     assert_eq!([subject.changed_on_disk(), subject.changed_on_disk()], [true, false]);
-    assert_eq!(subject.reopen(&mut |_, _| ()).unwrap().scene().map(|scene| scene.objects.len()), Some(2));
 }

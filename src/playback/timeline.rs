@@ -5,10 +5,7 @@ use std::time::Instant;
 
 use super::keyframes::{Keyframes, Mark};
 use super::{Control, Inputs, Log};
-use crate::base::Limits;
-use crate::trace::{
-    Ending, FrameTrace, FrameTracer, Halt, Input, Legend, Machine, Outcome, Record, Reorder, Seq, Tracer, Turn,
-};
+use crate::trace::{Ending, Halt, Input, Legend, Machine, Outcome, Record, Reorder, Seq, Tracer, Turn};
 
 const UNDONE_FUTURES: usize = 100;
 
@@ -16,13 +13,11 @@ const UNDONE_FUTURES: usize = 100;
 pub struct Budget {
     /// With 0, every seek backwards starts from frame 0.
     pub keyframe_bytes: usize,
-    /// Where `Timeline::trace` stops counting a frame's records.
-    pub trace_records: usize,
 }
 
 impl Default for Budget {
     fn default() -> Self {
-        Self { keyframe_bytes: 256 << 20, trace_records: Limits::default().trace_records }
+        Self { keyframe_bytes: 256 << 20 }
     }
 }
 
@@ -210,13 +205,6 @@ impl Timeline {
     pub fn halt_at(&mut self, frame: u32, seq: Seq, paint: bool) -> Result<Replay, Stop> {
         let mut halt = |record: Record| if record.seq >= seq { Err(Halt) } else { Ok(()) };
         self.rerun(frame, Rerun { tracer: Some(&mut halt), reorder: None, paint })
-    }
-
-    /// The trace of `frame`, keeping the records around `around`.
-    pub fn trace(&mut self, frame: u32, around: Seq) -> Result<FrameTrace, Stop> {
-        let mut tracer = FrameTracer::around(around, self.budget.trace_records);
-        self.rerun(frame, Rerun { tracer: Some(&mut tracer), ..Rerun::default() })?;
-        Ok(tracer.finish())
     }
 
     /// Gives `frame` its input. If the frame has run with another, a new future starts there.

@@ -2,10 +2,15 @@
 
 use std::ops::Range;
 
+use parking_lot::Mutex;
+
 use super::{Halt, Kind, Record, Seq, Tracer};
 
-/// How many records a window keeps.
-const WINDOW: u32 = 1 << 18;
+/// The most records whose storage is kept for reuse.
+const SPARE_RECORDS: usize = 1 << 18;
+
+/// The storage of a trace that was dropped. Fresh pages from the system cost as much as tracing does.
+static SPARE: Mutex<Vec<Record>> = Mutex::new(Vec::new());
 
 /// What a step inside a frame stops at.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -41,9 +46,21 @@ pub struct FrameTrace {
     cut_short: bool,
 }
 
+impl Drop for FrameTrace {
+    fn drop(&mut self) {
+        self.records.clear();
+        let mut spare = SPARE.lock();
+        if (spare.capacity()..=SPARE_RECORDS).contains(&self.records.capacity()) {
+            std::mem::swap(&mut *spare, &mut self.records);
+        }
+    }
+}
+
 /// Builds a `FrameTrace`.
 pub struct FrameTracer {
     trace: FrameTrace,
+    /// Of the records kept, so that `finish` need not read them all again.
+    parents: Vec<Option<Seq>>,
     end: u32,
     limit: u32,
 }
@@ -51,22 +68,18 @@ pub struct FrameTracer {
 impl FrameTracer {
     /// Keeps the records of `window`, and halts a frame that has more than `limit`.
     pub fn new(window: Range<u32>, limit: usize) -> Self {
-        let trace = FrameTrace { start: window.start, ..FrameTrace::default() };
-        Self { trace, end: window.end, limit: u32::try_from(limit).unwrap_or(u32::MAX) }
-    }
-
-    pub fn around(seq: Seq, limit: usize) -> Self {
-        let start = seq.0.saturating_sub(WINDOW / 2);
-        Self::new(start..start.saturating_add(WINDOW), limit)
+        let mut trace = FrameTrace::default();
+        (trace.start, trace.records) = (window.start, std::mem::take(&mut *SPARE.lock()));
+        Self { trace, parents: Vec::new(), end: window.end, limit: u32::try_from(limit).unwrap_or(u32::MAX) }
     }
 
     pub fn finish(self) -> FrameTrace {
         let mut trace = self.trace;
         trace.start = trace.start.min(trace.total);
         close_until(&mut trace.enclosing, trace.records.first().and_then(|first| first.parent));
-        trace.ends = trace.records.iter().map(|record| record.seq.0 + 1).collect();
-        for (index, record) in trace.records.iter().enumerate().rev() {
-            if let Some(parent) = record.parent.and_then(|parent| parent.0.checked_sub(trace.start)) {
+        trace.ends = trace.window().map(|seq| seq + 1).collect();
+        for (index, parent) in self.parents.iter().enumerate().rev() {
+            if let Some(parent) = parent.and_then(|parent| parent.0.checked_sub(trace.start)) {
                 trace.ends[parent as usize] = trace.ends[parent as usize].max(trace.ends[index]);
             }
         }
@@ -88,7 +101,7 @@ impl FrameTracer {
 }
 
 /// Pops a path of nested records until `parent` is its last.
-pub fn close_until(path: &mut Vec<Record>, parent: Option<Seq>) {
+fn close_until(path: &mut Vec<Record>, parent: Option<Seq>) {
     while path.pop_if(|last| Some(last.seq) > parent).is_some() {}
 }
 
@@ -101,6 +114,7 @@ impl Tracer for FrameTracer {
         }
         self.trace.total += 1;
         if (self.trace.start..self.end).contains(&record.seq.0) {
+            self.parents.push(record.parent);
             self.trace.records.push(record);
         } else {
             self.pass_over(record);
@@ -169,11 +183,6 @@ impl FrameTrace {
                 &self.records[..outside.unwrap_or(self.records.len())]
             }
         }
-    }
-
-    /// The kept records whose values went into `record`.
-    pub fn uses<'a>(&'a self, record: &'a Record) -> impl Iterator<Item = &'a Record> {
-        record.kind.uses().iter().filter_map(|&seq| self.get(seq))
     }
 
     /// The first stop after `from`, a record of the window or `None` for the window's start. It may lie past the window.
