@@ -99,8 +99,8 @@ impl App {
 
     fn show_panels(&mut self, ui: &mut Ui, shown: Option<&Shown>) {
         let (window, desk) = (ui.max_rect(), &mut self.desk);
-        let is_script = shown.is_some_and(|shown| shown.legend().runtime.is_none());
-        let areas = self.layout.areas(window, self.panels.lesson.height, is_script);
+        
+        let areas = self.layout.areas(window, self.panels.lesson.height, shown.map(|shown| &*shown.document));
         let Areas { toolbar, lesson, lists, stage, dock, inspector, code, log, timeline } = areas;
         self.crops = [stage, window.with_max_y(timeline.top()), window].map(|area| area * ui.pixels_per_point());
         self.toolbar.ui(&mut panel(ui, toolbar, "toolbar"), shown, desk);
@@ -110,7 +110,7 @@ impl App {
         let film = self.dialogs.film.as_ref().filter(|_| self.shot.is_none());
         self.panels.timeline.ui(&mut panel(ui, timeline, "timeline"), shown, film.map(Film::progress), desk);
         self.panels.lesson.ui(&mut panel(ui, lesson, "lesson"), shown, desk);
-        if !is_script {
+        if let Some(lists) = lists {
             self.panels.lists.ui(&mut panel(ui, lists, "lists"), shown, desk);
         }
         self.stage.ui(&mut widgets::region(ui, stage, "stage"), shown, desk);
@@ -137,8 +137,7 @@ impl App {
 
     /// Whether another frame is needed though the user does nothing.
     pub fn is_busy(&self) -> bool {
-        !self.desk.is_settled
-            || !self.desk.worker.is_resting()
+        !self.desk.worker.is_quiet()
             || self.desk.request.is_some()
             || self.dialogs.film.is_some()
     }
@@ -154,8 +153,7 @@ impl App {
             return desk.failure.take().map(Err);
         }
         if let (Some(film), Some(shown)) = (&mut self.dialogs.film, desk.shown.clone())
-            && desk.is_settled
-            && desk.worker.is_resting()
+            && desk.worker.is_quiet()
             && !is_animating
         {
             if film.offer(grab(self.crops[film.crop as usize]), shown.is_at_last_frame()) && !film.is_complete() {
@@ -171,7 +169,7 @@ impl App {
                 (Ok(()), None) => desk.notice = Some(saved),
                 (Err(failure), None) => desk.failure = Some(failure),
             }
-            desk.is_settled = false;
+            desk.worker.send(Command::Refresh);
         }
         self.dialogs.has_quit.then_some(Ok(()))
     }

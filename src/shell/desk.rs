@@ -173,7 +173,10 @@ impl Desk {
     }
 
     pub fn follow_link(&mut self, link: &Link) {
-        self.arriving = Some(link.clone());
+        if self.is_in_other_order() {
+ self.worker.send(Command::Reorder(link.moment.frame, None));
+}
+ self.arriving = Some(link.clone());
         self.go(link.moment);
     }
 
@@ -186,6 +189,9 @@ impl Desk {
     }
 
     pub fn ask(&mut self, question: Question) {
+        if self.is_in_other_order() {
+            return self.notice = Some("Only the real order can be explained. Close the what-if first.".to_owned());
+        }
         self.dock = Dock::Why;
         self.pause_and(Command::Why(question));
     }
@@ -217,7 +223,11 @@ impl Desk {
         self.is_capturing && self.is_playing
     }
 
-    pub fn is_inside_frame(&self) -> bool {
+    fn is_in_other_order(&self) -> bool {
+ self.shown.as_ref().is_some_and(|shown| shown.reorder.is_some())
+}
+
+ pub fn is_inside_frame(&self) -> bool {
         self.shown.as_ref().is_some_and(|shown| shown.moment.seq.is_some())
     }
 

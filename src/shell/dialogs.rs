@@ -10,7 +10,7 @@ use super::desk::Desk;
 use super::host::{Crop, Film};
 use super::keys::SHORTCUTS;
 use super::look::widgets::{self, prose, words};
-use super::look::{THEME, medium};
+use super::look::{THEME, icon, medium};
 use super::worker::{Command, Draft};
 use crate::explain::Moment;
 use crate::playback::{Options, Origin, RECORDING_EXTENSION, has_extension};
@@ -152,6 +152,7 @@ impl Dialogs {
         };
         let mut dialog =
             FileDialog::new().anchor(Align2::CENTER_CENTER, Vec2::ZERO).default_size([720.0, 400.0]).as_modal(true);
+        dialog = dialog.default_folder_icon(icon::FOLDER).default_file_icon(icon::FILE).device_icon(icon::HARD_DRIVE);
         if let Some(folder) = folder.as_deref().and_then(Path::parent) {
             dialog = dialog.initial_directory(folder.to_owned());
         }

@@ -27,7 +27,10 @@ impl Selection {
     }
 
     pub fn source(&self, legend: &Legend) -> Option<SourceId> {
-        let name = self.source.as_ref()?;
+        if legend.runtime.is_none() {
+ return Some(SourceId(0));
+}
+ let name = self.source.as_ref()?;
         legend.sources.iter().position(|source| source.name == *name).map(|index| SourceId(index as u32))
     }
 

@@ -10,3 +10,5 @@ mod recordings;
 mod runtimes;
 mod support;
 mod traces;
+#[cfg(all(feature = "gui", target_os = "linux"))]
+mod window;

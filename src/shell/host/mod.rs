@@ -3,6 +3,8 @@
 mod backdrop;
 mod capture;
 mod keyboard;
+#[cfg(target_os = "linux")]
+mod nudge;
 
 use std::cell::Cell;
 use std::panic::{self, AssertUnwindSafe};
@@ -25,6 +27,7 @@ use super::worker::Shown;
 use crate::base::Diagnostic;
 use crate::playback::Origin;
 
+const NAME: &str = "tickscope";
 /// egui-macroquad divides the wheel by 90, which suits the units of Windows but not the clicks of X11.
 const WHEEL_SCALE: f32 = if cfg!(target_os = "linux") {
     90.0
@@ -54,14 +57,14 @@ pub fn run(app: App, (width, height): (u16, u16)) -> Parting {
         specific_key: None,
     };
     let miniquad_conf = miniquad::conf::Conf {
-        window_title: "tickscope".to_owned(),
+        window_title: NAME.to_owned(),
         window_width: width.into(),
         window_height: height.into(),
         high_dpi: true,
         icon: icon(),
         platform: miniquad::conf::Platform {
             blocking_event_loop: true,
-            linux_wm_class: "tickscope",
+            linux_wm_class: NAME,
             ..Default::default()
         },
         ..Default::default()
@@ -104,6 +107,8 @@ fn icon() -> Option<Icon> {
 }
 
 async fn show(mut app: App) -> Parting {
+    #[cfg(target_os = "linux")]
+    nudge::start(NAME);
     let mut keyboard = Keyboard::new();
     egui_macroquad::cfg(|ctx| {
         look::install(ctx);

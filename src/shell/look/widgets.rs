@@ -212,7 +212,7 @@ pub fn menu_item(ui: &mut Ui, glyph: &str, label: &str, shortcut: &str) -> bool 
     ui.spacing_mut().button_padding = vec2(8.0, 4.0);
     let mut text = Phrase::default().with(glyph, regular(15.0), THEME.text.muted).words(label, THEME.text.strong).0;
     text.sections[1].leading_space = 25.0 - text_width(ui, glyph, regular(15.0));
-    let shortcut = RichText::new(shortcut).size(12.5).color(THEME.text.faint);
+    let shortcut = RichText::new(format!("    {shortcut}")).size(12.5).color(THEME.text.faint);
     let clicked = ui.add(Button::new(text).shortcut_text(shortcut).wrap_mode(egui::TextWrapMode::Extend)).clicked();
     if clicked {
         ui.close_menu();

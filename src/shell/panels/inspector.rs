@@ -1,6 +1,6 @@
 //! The selected instance's variables and events, the call stack and the globals, as they are at this moment.
 
-use egui_macroquad::egui::{Align2, Rect, Response, Ui, pos2, vec2};
+use egui_macroquad::egui::{Align2, CursorIcon, Rect, Response, Ui, pos2, vec2};
 use rustc_hash::FxHashSet;
 
 use super::{ask_why, place_menu};
@@ -124,7 +124,7 @@ impl Inspector {
             _ => {}
         }
         let owner = live.map(|instance| Owner::Instance(instance.id));
-        let is_prominent = |variable: &Variable| !variable.builtin || is_position(&variable.slot);
+        let is_prominent = |variable: &Variable| !variable.builtin || is_telling(variable);
         if let Some(owner) = fields.or(owner) {
             self.add_owner(shown, owner, 0, &is_prominent);
         }
@@ -229,8 +229,14 @@ impl Inspector {
     }
 }
 
-fn is_position(slot: &Slot) -> bool {
-    matches!(slot, Slot::Name(name) if *name == "x" || *name == "y")
+/// The built-in variables worth a place at the top: the position, and any motion or alarm that is under way.
+fn is_telling(variable: &Variable) -> bool {
+    match (&variable.slot, variable.value.number()) {
+        (Slot::Name(name), _) if ["x", "y"].contains(&name.as_str()) => true,
+        (Slot::Name(name), Some(number)) => number != 0.0 && ["hspeed", "vspeed", "gravity", "friction"].contains(&name.as_str()),
+        (Slot::Element(name, _), Some(number)) => number >= 0.0 && *name == "alarm",
+        _ => false,
+    }
 }
 
 /// The handlers that an instance has, its own and its ancestors', and whether each has run.
@@ -260,6 +266,9 @@ fn events(shown: &Shown, id: InstanceId, object: ObjectId) -> Vec<Row> {
 fn variable(ui: &Ui, mut area: Rect, response: Response, place: &Place, value: &Datum, shown: &Shown, desk: &mut Desk) {
     let middle = (response.rect.left() + response.rect.width() * 0.42).max(area.left() + 40.0);
     if response.contains_pointer() {
+        if row_button(ui, &response, &mut area, icon::QUESTION, "Why this value?") {
+            ask_why(place, desk);
+        }
         let is_plottable =
             value.number().is_some() && shown.legend().runtime.is_some() && !matches!(place.owner, Owner::Local(_));
         if is_plottable && row_button(ui, &response, &mut area, icon::CHART_LINE, "Plot it over time") {
@@ -287,15 +296,15 @@ fn variable(ui: &Ui, mut area: Rect, response: Response, place: &Place, value: &
             Some(old) => code(format!("{old} → "), THEME.text.faint).code(value.to_string(), THEME.signal.accent),
             None => code(value.to_string(), THEME.text.strong),
         };
-    phrase.paint(ui.painter(), area.with_min_x(middle));
+    let is_cut = phrase.paint(ui.painter(), area.with_min_x(middle)) > area.right() - 10.0;
     if response.clicked() {
         ask_why(place, desk);
     }
     response.context_menu(|ui| place_menu(ui, place, desk));
-    response.on_hover_ui(|ui| {
-        code(format!("{} = {value}", shown.legend().place_label(place)), THEME.text.strong).show(ui);
-        words("Click to ask why.", THEME.text.muted).show(ui);
-    });
+    let response = response.on_hover_cursor(CursorIcon::PointingHand);
+    if is_cut || place.slot.to_string().len() > 12 {
+        response.on_hover_text(format!("{} = {value}", shown.legend().place_label(place)));
+    }
 }
 
 fn sparkline(ui: &Ui, area: Rect, points: &[(u32, f64)], series: usize) {

@@ -5,7 +5,7 @@ use egui_macroquad::egui::{Pos2, Rect, Response, Ui, Vec2, pos2, vec2};
 use crate::trace;
 
 const ZOOM_RANGE: (f32, f32) = (0.02, 24.0);
-const CLOSEST_FIT: f32 = 1.75;
+const CLOSEST_FIT: f32 = 2.0;
 /// Screen space kept free around what is fitted, for names and values.
 const FIT_MARGIN: Vec2 = vec2(56.0, 52.0);
 const SCREEN_MARGIN: Vec2 = vec2(8.0, 8.0);

@@ -76,7 +76,8 @@ fn between_frames(shown: &Shown, desk: &Desk) -> Phrase {
 fn invitation(shown: &Shown) -> String {
     match shown.document.scene().filter(|scene| scene.interactive).and_then(|scene| scene.input.first()) {
         Some(press) => format!("Press {} to run a frame with that key.", press.key.title()),
-        None => "The room has started. Press . for the next frame.".to_owned(),
+        None if shown.document.is_project() => "Press F9 to play, or . for the next frame.".to_owned(),
+ None => "The room has started. Press . for the next frame.".to_owned(),
     }
 }
 

@@ -37,16 +37,14 @@ pub fn show(ui: &Ui, pane: &Pane, drawn: &[Drawn], mut marks: Marks, desk: &mut 
     for (index, drawn) in tagged.into_iter().enumerate() {
         let others = || boxes.iter().enumerate().filter(|(other, _)| *other != index).map(|(_, rect)| *rect);
         let mut outside = vec![name(ui, pane, drawn, others().count() > 0)];
-        let large = values(ui, pane, drawn, (drawn.rect.height() / 4.4).clamp(15.0, 26.0).round(), desk);
-        let small = values(ui, pane, drawn, 14.0, desk);
-        let fits = |lines: &[Line]| {
-            let needed = Rect::from_center_size(drawn.rect.center(), size(lines) + vec2(6.0, 2.0));
-            drawn.rect.contains_rect(needed) && others().all(|other| !other.intersects(needed))
-        };
-        match (fits(&large), fits(&small)) {
-            (true, _) => write(ui, Rect::from_center_size(drawn.rect.center(), size(&large)), large, pane, desk),
-            (false, true) => write(ui, Rect::from_center_size(drawn.rect.center(), size(&small)), small, pane, desk),
-            (false, false) => outside.extend(small),
+        let free = others().fold(drawn.rect, uncovered);
+        let largest = (free.size().min_elem() / 4.4).clamp(15.0, 26.0).round();
+        let forms = [(largest, true), (14.0, true), (14.0, false), (12.0, false)];
+        let forms = forms.into_iter().take(if desk.watched.len() == 1 { 4 } else { 2 });
+        let fits = |lines: &Vec<Line>| (free.size() - size(lines) - vec2(6.0, 2.0)).min_elem() >= 0.0;
+        match forms.map(|(font_size, is_named)| values(ui, pane, drawn, font_size, is_named, desk)).find(fits) {
+            Some(lines) => write(ui, Rect::from_center_size(free.center(), size(&lines)), lines, pane, desk),
+            None => outside.extend(values(ui, pane, drawn, 14.0, true, desk)),
         }
         let plate = place(
             drawn.rect,
@@ -66,8 +64,18 @@ pub fn show(ui: &Ui, pane: &Pane, drawn: &[Drawn], mut marks: Marks, desk: &mut 
         }
         write(ui, plate.shrink2(vec2(5.0, 2.0)), outside, pane, desk);
         marks.taken.push(plate);
-        badges(ui, pane, drawn, &boxes, &mut marks);
+        badges(ui, pane, drawn, free, &boxes, &mut marks);
     }
+}
+
+/// The largest part of `rect` that one straight cut frees of `cover`.
+fn uncovered(rect: Rect, cover: Rect) -> Rect {
+    if !rect.intersect(cover).is_positive() {
+        return rect;
+    }
+    let parts = [rect.with_max_x(cover.left()), rect.with_min_x(cover.right()), rect.with_max_y(cover.top()), rect.with_min_y(cover.bottom())];
+    let empty = Rect::from_center_size(rect.center(), Vec2::ZERO);
+    parts.into_iter().filter(Rect::is_positive).max_by_key(|part| part.area() as u64).unwrap_or(empty)
 }
 
 fn name(ui: &Ui, pane: &Pane, drawn: &Drawn, has_neighbours: bool) -> Line {
@@ -80,7 +88,7 @@ fn name(ui: &Ui, pane: &Pane, drawn: &Drawn, has_neighbours: bool) -> Line {
 }
 
 /// The first watched variable is the largest. One that this frame changed, or that differs from the other pane's, is lit.
-fn values(ui: &Ui, pane: &Pane, drawn: &Drawn, font_size: f32, desk: &Desk) -> Vec<Line> {
+fn values(ui: &Ui, pane: &Pane, drawn: &Drawn, font_size: f32, is_named: bool, desk: &Desk) -> Vec<Line> {
     let (shown, mut lines) = (pane.shown, Vec::new());
     for slot in &desk.watched {
         let place = Place { owner: Owner::Instance(drawn.instance.id), slot: slot.clone() };
@@ -88,14 +96,15 @@ fn values(ui: &Ui, pane: &Pane, drawn: &Drawn, font_size: f32, desk: &Desk) -> V
         if value == Datum::Unset {
             continue;
         }
-        let (reference, lit) = match &shown.twin {
+        let (reference, lit) = match shown.twin.as_ref().filter(|_| shown.moment.seq.is_none()) {
             Some(twin) => (if pane.is_main { &twin.state } else { &shown.now }, THEME.signal.warning),
             None => (&shown.before, THEME.text.strong),
         };
-        let is_lit = reference.machine.read(&place) != value;
+        let is_lit = (pane.is_main || shown.moment.seq.is_none()) && reference.machine.read(&place) != value;
         let ink: Color32 = if is_lit { lit } else { THEME.text.normal };
         let font = if lines.is_empty() { medium(font_size) } else { medium((font_size * 0.62).max(12.5).round()) };
-        let phrase = Phrase::default().with(format!("{slot} "), mono(12.0), THEME.text.muted).with(
+        let name = if is_named { format!("{slot} ") } else { String::new() };
+        let phrase = Phrase::default().with(name, mono(12.0), THEME.text.muted).with(
             clip(&value.to_string(), 18),
             font,
             ink,
@@ -135,7 +144,7 @@ fn write(ui: &Ui, area: Rect, lines: Vec<Line>, pane: &Pane, desk: &mut Desk) {
     }
 }
 
-fn badges(ui: &Ui, pane: &Pane, drawn: &Drawn, boxes: &[Rect], marks: &mut Marks) {
+fn badges(ui: &Ui, pane: &Pane, drawn: &Drawn, free: Rect, boxes: &[Rect], marks: &mut Marks) {
     let id = drawn.instance.id;
     let verdicts = marks
         .verdicts
@@ -145,7 +154,11 @@ fn badges(ui: &Ui, pane: &Pane, drawn: &Drawn, boxes: &[Rect], marks: &mut Marks
         .map(|(_, text, colour)| (text.as_str(), *colour));
     for (text, colour) in role(id, pane.shown).filter(|_| pane.is_main).into_iter().chain(verdicts) {
         let size = vec2(widgets::text_width(ui, text, medium(11.5)) + 10.0, 19.0);
-        let spot = place(drawn.rect, size, pane.lens.viewport, boxes, &marks.taken, Align2::CENTER_TOP);
+        // On its own box's edge there is no doubt whose it is.
+        let edges = [free.center_bottom(), free.center_top()].map(|middle| Rect::from_center_size(middle, size));
+        let is_clear = |spot: &Rect| marks.taken.iter().all(|taken| !taken.intersects(spot.shrink(1.0)));
+        let on_edge = edges.into_iter().filter(|_| free.height() > 44.0).find(is_clear);
+        let spot = on_edge.unwrap_or_else(|| place(drawn.rect, size, pane.lens.viewport, boxes, &marks.taken, Align2::CENTER_TOP));
         widgets::badge(ui.painter(), spot.center(), Align2::CENTER_CENTER, text, colour);
         marks.taken.push(spot);
     }

@@ -21,6 +21,8 @@ pub struct Document {
     /// The keys that the code mentions.
     pub keys: Vec<Key>,
     pub problems: Vec<Problem>,
+    /// Whether the log and the problems are likely to need room.
+    pub has_messages: bool,
 }
 
 /// What the window can edit. A GameMaker project is edited in GameMaker.
@@ -83,7 +85,9 @@ impl Document {
                 .extend(report.stubbed.iter().map(|&function| Problem::of_function(ProblemKind::Stubbed, function)));
         }
         problems.sort_by_key(|problem| problem.kind);
-        Self { opening, reading, subject, legend, lesson, keys, problems }
+        let prints = legend.runtime.is_none() || legend.sources.iter().any(|source| source.text().contains("show_"));
+        let has_messages = prints || !problems.is_empty();
+        Self { opening, reading, subject, legend, lesson, keys, problems, has_messages }
     }
 
     pub fn scene(&self) -> Option<&Scene> {

@@ -145,7 +145,8 @@ struct Exchange {
     shown: Option<Arc<Shown>>,
     replies: Vec<Reply>,
     /// The worker has run out of commands and chores.
-    resting: bool,
+        resting: bool,
+    is_heard: bool,
 }
 
 #[derive(Default)]
@@ -244,6 +245,7 @@ impl Worker {
 
     pub fn news(&self) -> News {
         let mut exchange = self.0.exchange.lock();
+        exchange.is_heard = true;
         let replies = std::mem::take(&mut exchange.replies);
         let Exchange { shown, activity, playing, resting, .. } = &*exchange;
         News { shown: shown.clone(), replies, activity: *activity, playing: playing.is_some(), resting: *resting }
@@ -257,8 +259,10 @@ impl Worker {
         }
     }
 
-    pub fn is_resting(&self) -> bool {
-        self.0.exchange.lock().resting
+    /// Whether it rests, and the window has heard all that it had to say.
+    pub fn is_quiet(&self) -> bool {
+        let exchange = self.0.exchange.lock();
+        exchange.resting && exchange.is_heard
     }
 
     fn wake(&self) -> MutexGuard<'_, Exchange> {

@@ -25,7 +25,7 @@ pub struct Run {
     pub twin: Option<(Runtime, Timeline)>,
     pub moment: Moment,
     /// The frame that edits replay to, though some of them may end the run sooner.
-    anchor: Option<u32>,
+    pub anchor: Option<u32>,
     pub frame: Option<Frame>,
     /// A frame, and the other order to show it in.
     pub reorder: Option<(u32, Reorder)>,
@@ -95,7 +95,10 @@ impl Run {
                 (self.reorder, self.frame) = (reorder.map(|reorder| (frame, reorder)), None);
                 self.moment = Moment::end_of(frame);
             }
-            Command::Compare(runtime) => self.compare(runtime)?,
+            Command::Compare(runtime) => {
+ self.leave_reorder();
+ self.compare(runtime)?;
+}
             Command::Filter(filter) => self.set_filter(filter),
             Command::Why(question) => {
                 let explanation = explain::why(&mut self.timeline, &self.document.subject, &question)?;
@@ -144,6 +147,12 @@ impl Run {
         self.shared.reply(Reply::Outdated);
     }
 
+    fn leave_reorder(&mut self) {
+        if self.reorder.take().is_some() {
+            (self.frame, self.moment.seq) = (None, None);
+        }
+    }
+
     fn undo_future(&mut self) -> Result<(), Diagnostic> {
         if let Some(fork) = self.timeline.undo_future() {
             self.moment = Moment::end_of(fork.saturating_sub(1));
@@ -164,6 +173,7 @@ impl Run {
     }
 
     fn search(&mut self, goal: &Goal, direction: Direction) -> Result<(), Unanswered> {
+        self.leave_reorder();
         let last = self.timeline.frames().saturating_add(SEARCH_AHEAD);
         let notice = match (explain::search(&mut self.timeline, goal, self.moment, direction, last)?, direction) {
             (Some(moment), _) => return Ok(self.go(moment)?),

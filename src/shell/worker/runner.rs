@@ -77,7 +77,7 @@ impl Runner {
             } else if exchange.playing.is_some() && self.run.is_some() {
                 self.shared.for_worker.wait_until(&mut exchange, self.due);
             } else {
-                (exchange.resting, exchange.playing) = (true, None);
+                (exchange.resting, exchange.is_heard, exchange.playing) = (true, false, None);
                 self.shared.for_window.notify_all();
                 self.shared.for_worker.wait(&mut exchange);
             }
@@ -111,6 +111,8 @@ impl Runner {
         let opening = self.run.as_ref().map_or(0, |run| run.document.opening + 1);
         let start = Moment::end_of(subject.recorded_last_frame().unwrap_or(0));
         let run = self.run.insert(Run::new(subject, opening, Arc::clone(&self.shared))?);
+        // Answers about the last run must not reach the panels of this one.
+        self.shared.exchange.lock().replies.clear();
         run.moment = start;
         if run.document.legend.runtime.is_none() {
             run.go_to_start()?;

@@ -208,7 +208,7 @@ impl Run {
 
     /// One step of play. Returns false at the run's end and at a breakpoint.
     pub fn play(&mut self, playing: &Playing, controls: Controls) -> Result<bool, Stop> {
-        self.is_published = false;
+        (self.is_published, self.anchor) = (false, None);
         let from = self.moment.seq;
         if !self.step(playing.unit, Direction::Forwards, controls)? {
             return Ok(false);
@@ -263,7 +263,7 @@ impl Run {
             + log.of_frame(number).take(again.as_ref().map_or(usize::MAX, |again| again.lines_printed)).count();
         let kept = if self.shared.exchange.lock().playing.is_some() { LOG_LINES_PLAYING } else { LOG_LINES_PAUSED };
         let in_true_order =
-            self.reorder.as_ref().map(|_| Twin { title: "As it really ran".to_owned(), state: Arc::clone(&after) });
+            self.reorder.as_ref().map(|_| Twin { title: "As it really ended".to_owned(), state: Arc::clone(&after) });
         Ok(Shown {
             document: Arc::clone(&self.document),
             moment: self.moment,

@@ -6,11 +6,11 @@ use super::{emblem, outline_or_excuse, respond};
 use crate::explain::Moment;
 use crate::shell::desk::Desk;
 use crate::shell::look::widgets::{self, PADDING, words};
-use crate::shell::look::{Scroller, THEME, icon, medium, mix, mono, tint};
+use crate::shell::look::{Scroller, THEME, icon, medium, mix, mono, regular, tint};
 use crate::shell::worker::{Lane, Lanes, Mark, Outline, Shown, describe_in_lane};
 use crate::trace::{Kind, Record};
 
-const NAMES_WIDTH: f32 = 78.0;
+const NAMES_WIDTH: (f32, f32) = (60.0, 130.0);
 const BANDS_HEIGHT: f32 = 24.0;
 const CHIP_HEIGHT: f32 = 18.0;
 /// The largest of these is used that lets the whole frame fit.
@@ -83,11 +83,13 @@ impl LanesView {
     }
 
     fn scroll<'a>(&mut self, ui: &Ui, whole: Rect, shown: &Shown, lanes: &'a Lanes) -> Grid<'a> {
-        let area = Rect::from_min_max(whole.min + vec2(NAMES_WIDTH, BANDS_HEIGHT), whole.max);
+        let name_width = |&lane| widgets::text_width(ui, &lane_name(lane, shown), regular(13.5)) + PADDING + 22.0;
+        let names_width = lanes.rows.keys().take(50).map(name_width).fold(NAMES_WIDTH.0, f32::max).min(NAMES_WIDTH.1).round();
+        let area = Rect::from_min_max(whole.min + vec2(names_width, BANDS_HEIGHT), whole.max);
         let column = |size: f32| f64::from(widgets::text_width(ui, "0000000000", mono(size))) / 10.0;
         let fits = |size: &f32| lanes.width * column(*size) <= f64::from(area.width());
         let font_size = FONT_SIZES.into_iter().find(fits).unwrap_or(FONT_SIZES[1]);
-        let lane_height = ((area.height() - 10.0) / lanes.rows.len() as f32).clamp(28.0, 44.0).floor();
+        let lane_height = ((area.height() - 10.0) / lanes.rows.len() as f32).clamp(26.0, 52.0).floor();
         let mut grid = Grid { lanes, area, font_size, column: column(font_size), lane_height, scroll: (0.0, 0.0) };
         if self.revealed.replace(shown.moment) != Some(shown.moment)
             && let Some(mark) = current_mark(lanes, shown)
@@ -115,6 +117,14 @@ impl Grid<'_> {
 fn current_mark<'a>(lanes: &'a Lanes, shown: &Shown) -> Option<&'a Mark> {
     let now = shown.moment.seq?;
     lanes.marks[..lanes.marks.partition_point(|mark| mark.seq <= now)].last()
+}
+
+fn lane_name(lane: Lane, shown: &Shown) -> String {
+    match lane {
+        Lane::Engine => "engine".to_owned(),
+        Lane::Global => "global".to_owned(),
+        Lane::Instance(id) => shown.legend().instance_label(id),
+    }
 }
 
 fn lane_colour(lane: Lane, shown: &Shown) -> Color32 {
@@ -147,11 +157,7 @@ fn names(ui: &Ui, grid: &Grid, shown: &Shown, desk: &mut Desk) {
         let middle = grid.y(lane).round();
         let area = Rect::from_x_y_ranges(ui.max_rect().left()..=grid.area.left(), middle - 11.0..=middle + 11.0);
         let response = ui.interact(area, ui.id().with(lane), Sense::CLICK);
-        let (name, instance) = match lane {
-            Lane::Engine => ("engine".to_owned(), None),
-            Lane::Global => ("global".to_owned(), None),
-            Lane::Instance(id) => (shown.legend().instance_label(id), Some(id)),
-        };
+        let (name, instance) = (lane_name(lane, shown), if let Lane::Instance(id) = lane { Some(id) } else { None });
         widgets::row_background(ui, &response, instance.is_some() && instance == desk.selection.instance);
         widgets::swatch(ui.painter(), pos2(area.left() + PADDING + 4.0, middle), lane_colour(lane, shown));
         words(&name, THEME.text.normal).paint(ui.painter(), area.with_min_x(area.left() + PADDING + 14.0));
