@@ -99,7 +99,7 @@ impl App {
 
     fn show_panels(&mut self, ui: &mut Ui, shown: Option<&Shown>) {
         let (window, desk) = (ui.max_rect(), &mut self.desk);
-        
+
         let areas = self.layout.areas(window, self.panels.lesson.height, shown.map(|shown| &*shown.document));
         let Areas { toolbar, lesson, lists, stage, dock, inspector, code, log, timeline } = areas;
         self.crops = [stage, window.with_max_y(timeline.top()), window].map(|area| area * ui.pixels_per_point());
@@ -137,9 +137,7 @@ impl App {
 
     /// Whether another frame is needed though the user does nothing.
     pub fn is_busy(&self) -> bool {
-        !self.desk.worker.is_quiet()
-            || self.desk.request.is_some()
-            || self.dialogs.film.is_some()
+        !self.desk.worker.is_quiet() || self.desk.request.is_some() || self.dialogs.film.is_some()
     }
 
     /// Feeds a film the frame just drawn. Returns the result once the window is to close.

@@ -174,9 +174,9 @@ impl Desk {
 
     pub fn follow_link(&mut self, link: &Link) {
         if self.is_in_other_order() {
- self.worker.send(Command::Reorder(link.moment.frame, None));
-}
- self.arriving = Some(link.clone());
+            self.worker.send(Command::Reorder(link.moment.frame, None));
+        }
+        self.arriving = Some(link.clone());
         self.go(link.moment);
     }
 
@@ -224,10 +224,10 @@ impl Desk {
     }
 
     fn is_in_other_order(&self) -> bool {
- self.shown.as_ref().is_some_and(|shown| shown.reorder.is_some())
-}
+        self.shown.as_ref().is_some_and(|shown| shown.reorder.is_some())
+    }
 
- pub fn is_inside_frame(&self) -> bool {
+    pub fn is_inside_frame(&self) -> bool {
         self.shown.as_ref().is_some_and(|shown| shown.moment.seq.is_some())
     }
 

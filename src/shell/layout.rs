@@ -76,7 +76,6 @@ impl Layout {
             ui.painter().hline(areas.toolbar.x_range(), strip - 0.5, THEME.hairline());
         }
         for (index, &Border { parent, axis, at }) in self.borders.iter().enumerate() {
-            
             let mut line = parent;
             (line.min[axis], line.max[axis]) = (at - 0.5, at - 0.5);
             let cursor = [CursorIcon::ResizeHorizontal, CursorIcon::ResizeVertical][axis];

@@ -28,9 +28,9 @@ impl Selection {
 
     pub fn source(&self, legend: &Legend) -> Option<SourceId> {
         if legend.runtime.is_none() {
- return Some(SourceId(0));
-}
- let name = self.source.as_ref()?;
+            return Some(SourceId(0));
+        }
+        let name = self.source.as_ref()?;
         legend.sources.iter().position(|source| source.name == *name).map(|index| SourceId(index as u32))
     }
 

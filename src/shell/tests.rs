@@ -23,7 +23,12 @@ struct Window {
 
 impl Window {
     fn open(origin: Origin) -> Self {
-        let mut window = Self { ctx: Context::default(), app: App::new(origin, Options::default()).unwrap(), texts: Vec::new(), time: 0.0 };
+        let mut window = Self {
+            ctx: Context::default(),
+            app: App::new(origin, Options::default()).unwrap(),
+            texts: Vec::new(),
+            time: 0.0,
+        };
         look::install(&window.ctx);
         window.settle();
         window
@@ -40,7 +45,9 @@ impl Window {
         let mut strokes = Some(strokes);
         let output = self.ctx.run(input, |ctx| self.app.ui(ctx, strokes.take().unwrap_or_default()));
         let texts = output.shapes.into_iter().filter_map(|clipped| match clipped.shape {
-            Shape::Text(text) => Some((text.galley.text().to_owned(), text.visual_bounding_rect().intersect(clipped.clip_rect))),
+            Shape::Text(text) => {
+                Some((text.galley.text().to_owned(), text.visual_bounding_rect().intersect(clipped.clip_rect)))
+            }
             _ => None,
         });
         self.texts = texts.filter(|(_, rect)| rect.is_positive()).collect();
@@ -82,7 +89,9 @@ impl Window {
 
     /// Presses at the first point, and lets go at the last.
     fn drag(&mut self, path: &[Pos2]) {
-        let button = |pos, pressed| vec![Event::PointerButton { pos, button: PointerButton::Primary, pressed, modifiers: Modifiers::NONE }];
+        let button = |pos, pressed| {
+            vec![Event::PointerButton { pos, button: PointerButton::Primary, pressed, modifiers: Modifiers::NONE }]
+        };
         self.draw(vec![Event::PointerMoved(path[0])], &[]);
         self.draw(button(path[0], true), &[]);
         path[1..].iter().for_each(|&pos| self.draw(vec![Event::PointerMoved(pos)], &[]));
@@ -100,7 +109,9 @@ impl Window {
     /// The frame, and each expression's value at this moment.
     fn state(&self, expressions: &[&str]) -> String {
         let shown = self.app.desk.shown.as_ref().unwrap();
-        let values = expressions.iter().map(|expression| format!(" {}", shown.now.machine.evaluate(expression, None).unwrap().1));
+        let values = expressions
+            .iter()
+            .map(|expression| format!(" {}", shown.now.machine.evaluate(expression, None).unwrap().1));
         format!("frame {}:{}", shown.moment.frame, values.collect::<String>())
     }
 
@@ -128,7 +139,8 @@ fn space_goes_to_the_game_and_not_to_a_focused_button() {
     let mut window = Window::lesson("with-space");
     window.press(&[KeyCode::Space]);
     window.click("Findings");
-    let key = |key| vec![Event::Key { key, physical_key: None, pressed: true, repeat: false, modifiers: Modifiers::NONE }];
+    let key =
+        |key| vec![Event::Key { key, physical_key: None, pressed: true, repeat: false, modifiers: Modifiers::NONE }];
     for _ in 0..8 {
         window.draw(key(egui_macroquad::egui::Key::Tab), &[]);
         window.draw(key(egui_macroquad::egui::Key::Space), &[]);
@@ -156,14 +168,18 @@ fn the_gap_opens_at_the_engines_move_and_its_fix_closes_it_until_undone() {
     let mut window = Window::lesson("hspeed-gap");
     window.press(&[KeyCode::Period]);
     let mut story = String::new();
-    for _ in 0..3 {
+    for _ in 0..4 {
         window.press(&[KeyCode::F11]);
         let shown = window.app.desk.shown.clone().unwrap();
         let ruler = &window.texts.iter().find(|(text, _)| text.ends_with(" px")).unwrap().0;
-        story += &format!("{ruler}: {}\n", shown.record().map_or("the end".to_owned(), |record| shown.legend().describe(record)));
+        story += &format!(
+            "{ruler}: {}\n",
+            shown.record().map_or("the end".to_owned(), |record| shown.legend().describe(record))
+        );
     }
     expect![[r#"
         10 px: x = obj_B.x - 64;
+        0 px: Motion
         10 px: set b.x: 174 → 184 (moved by the engine)
         10 px: the end
     "#]]
@@ -217,7 +233,8 @@ fn a_dragged_instance_is_saved_and_a_change_on_disk_replays_to_the_same_frame() 
 fn escape_stops_an_endless_frame_and_leaves_the_last_one() {
     let mut options = Options::default();
     options.limits.steps = usize::MAX;
-    let scene = r#"{"objects": [{"name": "o", "events": {"step": "while (true) {}"}}], "instances": [{"object": "o"}]}"#;
+    let scene =
+        r#"{"objects": [{"name": "o", "events": {"step": "while (true) {}"}}], "instances": [{"object": "o"}]}"#;
     let mut window = Window::lesson("with-space");
     window.app = App::new(Origin::Pasted(scene.into()), options).unwrap();
     window.settle();

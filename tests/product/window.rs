@@ -52,7 +52,8 @@ fn space_and_a_step_give_the_lessons_answer_and_comma_goes_back() {
     scene["objects"][0]["events"]["end_step"] = json!(r#"if (id == a3) show_debug_message($"{a1.n} {a2.n} {a3.n}");"#);
     let (folder, (_server, display)) = (Folder::new().with("scene.json", scene.to_string()), display());
     let window = Running::start(folder.command(BINARY).arg("scene.json").env("DISPLAY", &display));
-    let xdotool = |words: &str| Running::start(Command::new("xdotool").args(words.split(' ')).env("DISPLAY", &display)).line();
+    let xdotool =
+        |words: &str| Running::start(Command::new("xdotool").args(words.split(' ')).env("DISPLAY", &display)).line();
     xdotool("search --sync --onlyvisible --class tickscope windowfocus --sync getwindowfocus");
     let press = |keys: &str| {
         xdotool(&format!("key {keys} getwindowfocus"));
@@ -74,7 +75,8 @@ fn shot_writes_a_picture_and_an_animation_of_the_size_asked_for() {
     }
     let open = |file| std::fs::File::open(folder.path(file)).unwrap();
     assert_eq!(png::Decoder::new(open("gap.png")).read_info().unwrap().info().size(), (1024, 640));
-    let mut frames: Vec<_> = gif::Decoder::new(open("gap.gif")).unwrap().into_iter().map(|frame| frame.unwrap().buffer).collect();
+    let mut frames: Vec<_> =
+        gif::Decoder::new(open("gap.gif")).unwrap().into_iter().map(|frame| frame.unwrap().buffer).collect();
     frames.dedup();
     assert_eq!(frames.len(), 3);
 }

@@ -62,17 +62,17 @@ pub fn run(app: App, (width, height): (u16, u16)) -> Parting {
         window_height: height.into(),
         high_dpi: true,
         icon: icon(),
-        platform: miniquad::conf::Platform {
-            blocking_event_loop: true,
-            linux_wm_class: NAME,
-            ..Default::default()
-        },
+        platform: miniquad::conf::Platform { blocking_event_loop: true, linux_wm_class: NAME, ..Default::default() },
         ..Default::default()
     };
     // miniquad panics if it cannot open a window.
     let (has_opened, report_panic) = (Arc::new(AtomicBool::new(false)), panic::take_hook());
     let (for_hook, for_loop) = (Arc::clone(&has_opened), Arc::clone(&has_opened));
-    panic::set_hook(Box::new(move |info| for_hook.load(Relaxed).then(|| report_panic(info)).unwrap_or_default()));
+    panic::set_hook(Box::new(move |info| {
+        if for_hook.load(Relaxed) {
+            report_panic(info);
+        }
+    }));
     let result = Rc::new(Cell::new(Ok(None)));
     let outcome = Rc::clone(&result);
     let frames = async move {

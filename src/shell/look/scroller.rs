@@ -76,8 +76,8 @@ impl Rows {
         let (step, length) = (f64::from(height), count as f64 * f64::from(height) + 4.0);
         if let Some(wanted) = self.wanted.take() {
             // With a little of what comes before and after, where there is room for that.
- let context = (f64::from(rect.height()) / 4.0).min(3.0 * step);
- self.scroller.reveal(wanted as f64 * step - context..(wanted + 1) as f64 * step + context, rect.height());
+            let context = (f64::from(rect.height()) / 4.0).min(3.0 * step);
+            self.scroller.reveal(wanted as f64 * step - context..(wanted + 1) as f64 * step + context, rect.height());
         }
         self.scroller.wheel(&ui, rect, 1, 1, length);
         self.page = (rect.height() / height) as usize;

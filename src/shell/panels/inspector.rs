@@ -233,7 +233,9 @@ impl Inspector {
 fn is_telling(variable: &Variable) -> bool {
     match (&variable.slot, variable.value.number()) {
         (Slot::Name(name), _) if ["x", "y"].contains(&name.as_str()) => true,
-        (Slot::Name(name), Some(number)) => number != 0.0 && ["hspeed", "vspeed", "gravity", "friction"].contains(&name.as_str()),
+        (Slot::Name(name), Some(number)) => {
+            number != 0.0 && ["hspeed", "vspeed", "gravity", "friction"].contains(&name.as_str())
+        }
         (Slot::Element(name, _), Some(number)) => number >= 0.0 && *name == "alarm",
         _ => false,
     }

@@ -43,6 +43,7 @@ fn happening(record: &Record, shown: &Shown) -> Phrase {
             );
             phrase.words(who, THEME.text.normal).code(legend.describe(record), THEME.text.strong)
         }
+        (Kind::Phase, _) => phrase.words("The engine begins this phase.", THEME.text.normal),
         _ => phrase.words(legend.describe(record), THEME.text.normal),
     }
 }
@@ -77,7 +78,7 @@ fn invitation(shown: &Shown) -> String {
     match shown.document.scene().filter(|scene| scene.interactive).and_then(|scene| scene.input.first()) {
         Some(press) => format!("Press {} to run a frame with that key.", press.key.title()),
         None if shown.document.is_project() => "Press F9 to play, or . for the next frame.".to_owned(),
- None => "The room has started. Press . for the next frame.".to_owned(),
+        None => "The room has started. Press . for the next frame.".to_owned(),
     }
 }
 

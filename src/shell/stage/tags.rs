@@ -73,7 +73,12 @@ fn uncovered(rect: Rect, cover: Rect) -> Rect {
     if !rect.intersect(cover).is_positive() {
         return rect;
     }
-    let parts = [rect.with_max_x(cover.left()), rect.with_min_x(cover.right()), rect.with_max_y(cover.top()), rect.with_min_y(cover.bottom())];
+    let parts = [
+        rect.with_max_x(cover.left()),
+        rect.with_min_x(cover.right()),
+        rect.with_max_y(cover.top()),
+        rect.with_min_y(cover.bottom()),
+    ];
     let empty = Rect::from_center_size(rect.center(), Vec2::ZERO);
     parts.into_iter().filter(Rect::is_positive).max_by_key(|part| part.area() as u64).unwrap_or(empty)
 }
@@ -104,11 +109,8 @@ fn values(ui: &Ui, pane: &Pane, drawn: &Drawn, font_size: f32, is_named: bool, d
         let ink: Color32 = if is_lit { lit } else { THEME.text.normal };
         let font = if lines.is_empty() { medium(font_size) } else { medium((font_size * 0.62).max(12.5).round()) };
         let name = if is_named { format!("{slot} ") } else { String::new() };
-        let phrase = Phrase::default().with(name, mono(12.0), THEME.text.muted).with(
-            clip(&value.to_string(), 18),
-            font,
-            ink,
-        );
+        let phrase =
+            Phrase::default().with(name, mono(12.0), THEME.text.muted).with(clip(&value.to_string(), 18), font, ink);
         lines.push(Line { galley: ui.painter().layout_job(phrase.0), place: Some(place) });
     }
     lines
@@ -158,7 +160,8 @@ fn badges(ui: &Ui, pane: &Pane, drawn: &Drawn, free: Rect, boxes: &[Rect], marks
         let edges = [free.center_bottom(), free.center_top()].map(|middle| Rect::from_center_size(middle, size));
         let is_clear = |spot: &Rect| marks.taken.iter().all(|taken| !taken.intersects(spot.shrink(1.0)));
         let on_edge = edges.into_iter().filter(|_| free.height() > 44.0).find(is_clear);
-        let spot = on_edge.unwrap_or_else(|| place(drawn.rect, size, pane.lens.viewport, boxes, &marks.taken, Align2::CENTER_TOP));
+        let spot = on_edge
+            .unwrap_or_else(|| place(drawn.rect, size, pane.lens.viewport, boxes, &marks.taken, Align2::CENTER_TOP));
         widgets::badge(ui.painter(), spot.center(), Align2::CENTER_CENTER, text, colour);
         marks.taken.push(spot);
     }

@@ -145,7 +145,7 @@ struct Exchange {
     shown: Option<Arc<Shown>>,
     replies: Vec<Reply>,
     /// The worker has run out of commands and chores.
-        resting: bool,
+    resting: bool,
     is_heard: bool,
 }
 
@@ -193,14 +193,16 @@ impl Worker {
 
     pub fn send(&self, command: Command) {
         let mut exchange = self.wake();
-        let is_superseded = |earlier: &mut Command| {
+        let is_superseded = |earlier: &Command| {
             use Command::{Edit, Filter, Go, Plot};
             matches!(
-                (&*earlier, &command),
+                (earlier, &command),
                 (Go(_), Go(_)) | (Edit(_), Edit(_)) | (Filter(_), Filter(_)) | (Plot(_), Plot(_))
             )
         };
-        exchange.commands.pop_back_if(is_superseded);
+        if exchange.commands.back().is_some_and(is_superseded) {
+            exchange.commands.pop_back();
+        }
         if matches!(command, Command::Open(..)) {
             exchange.commands.clear();
         }

@@ -96,9 +96,9 @@ impl Run {
                 self.moment = Moment::end_of(frame);
             }
             Command::Compare(runtime) => {
- self.leave_reorder();
- self.compare(runtime)?;
-}
+                self.leave_reorder();
+                self.compare(runtime)?;
+            }
             Command::Filter(filter) => self.set_filter(filter),
             Command::Why(question) => {
                 let explanation = explain::why(&mut self.timeline, &self.document.subject, &question)?;

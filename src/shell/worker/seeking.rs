@@ -8,8 +8,8 @@ use super::{Controls, Outline, Playing, Shown, State, Twin, Unit};
 use crate::explain::{Direction, Moment};
 use crate::playback::Stop;
 use crate::trace::{
-    Cause, Ending, FrameTrace, FrameTracer, Halt, Input, Kind, Machine, Mouse, Outcome, Record, Seq, Stride, Tracer,
-    Turn,
+    Cause, Ending, FrameTrace, FrameTracer, Halt, Input, Kind, Machine, Mouse, Outcome, Phase, Record, Seq, Stride,
+    Tracer, Turn,
 };
 
 /// How many records of a frame are kept at once.
@@ -178,7 +178,7 @@ impl Run {
     fn stop_after(&mut self, from: Option<Seq>, unit: Unit) -> Result<Option<Seq>, Stop> {
         let trace = &self.outline(from.or(Some(Seq(0))))?.trace;
         let later = &trace.records()[trace.records().partition_point(|record| Some(record.seq) <= from)..];
-        let kept = later.iter().find(|record| self.is_stop(record, unit)).map(|record| record.seq);
+        let kept = later.iter().find(|record| is_stop(record, unit, trace)).map(|record| record.seq);
         Ok(kept.or_else(|| trace.next(from, unit.stride()?)))
     }
 
@@ -187,17 +187,9 @@ impl Run {
         let last = Seq(self.outline(None)?.trace.total().saturating_sub(1));
         let trace = &self.outline(from.or(Some(last)))?.trace;
         let count = trace.records().partition_point(|record| from.is_none_or(|from| record.seq < from));
-        let kept = trace.records()[..count].iter().rfind(|record| self.is_stop(record, unit)).map(|record| record.seq);
+        let kept =
+            trace.records()[..count].iter().rfind(|record| is_stop(record, unit, trace)).map(|record| record.seq);
         Ok(kept.or_else(|| trace.previous(from, stride)))
-    }
-
-    /// Steps also stop where no line runs but something happens: at the engine's moves and the iterator protocol.
-    fn is_stop(&self, record: &Record, unit: Unit) -> bool {
-        match record.kind {
-            Kind::Iteration(_) | Kind::Error { .. } => true,
-            Kind::Write { cause, .. } => matches!(cause, Cause::Motion | Cause::SolidPushBack | Cause::SolidReadvance),
-            _ => Stride::of(record) == unit.stride(),
-        }
     }
 
     pub fn play_interval(&self, playing: &Playing) -> Duration {
@@ -296,5 +288,18 @@ impl Run {
             None => format!("{}, after frame {last}", runtime.name()),
         };
         Ok(Some(Twin { title, state: State::of(twin.snapshot()) }))
+    }
+}
+
+/// Steps also stop where no line runs but something happens: before and after the engine's moves, and at each
+/// step of the iterator protocol.
+fn is_stop(record: &Record, unit: Unit, trace: &FrameTrace) -> bool {
+    let is_move = |record: &Record| {
+        matches!(record.kind, Kind::Write { cause: Cause::Motion | Cause::SolidPushBack | Cause::SolidReadvance, .. })
+    };
+    match record.kind {
+        Kind::Iteration(_) | Kind::Error { .. } => true,
+        Kind::Phase => record.context.phase == Phase::Motion && trace.descendants(record.seq).iter().any(is_move),
+        _ => is_move(record) || Stride::of(record) == unit.stride(),
     }
 }

@@ -66,7 +66,7 @@ impl Notes {
 }
 
 /// The run of `source` that the moment is in, or else the nearest one, by `instance` if it has one.
-fn run_of<'a>(shown: &'a Shown, source: SourceId, instance: Option<InstanceId>) -> Option<&'a Record> {
+fn run_of(shown: &Shown, source: SourceId, instance: Option<InstanceId>) -> Option<&Record> {
     let outline = shown.outline.as_ref()?;
     let runs_source = |start: &&Record| source_of(start, shown) == Some(source);
     let enclosing = shown.path().filter(|record| starts_code(record)).find(runs_source);
@@ -123,7 +123,7 @@ fn note(record: &Record, start: &Record, legend: &Legend) -> Option<(String, Col
         Owner::Heap(_) if legend.runtime.is_none() => place.slot.to_string(),
         _ => legend.place_label(place),
     };
- let (signal, muted) = (&THEME.signal, THEME.text.muted);
+    let (signal, muted) = (&THEME.signal, THEME.text.muted);
     Some(match &record.kind {
         Kind::Read { value: Datum::Shown(held), .. } if legend.runtime.is_none() && held.handle.is_some() => {
             return None;

@@ -84,7 +84,8 @@ impl LanesView {
 
     fn scroll<'a>(&mut self, ui: &Ui, whole: Rect, shown: &Shown, lanes: &'a Lanes) -> Grid<'a> {
         let name_width = |&lane| widgets::text_width(ui, &lane_name(lane, shown), regular(13.5)) + PADDING + 22.0;
-        let names_width = lanes.rows.keys().take(50).map(name_width).fold(NAMES_WIDTH.0, f32::max).min(NAMES_WIDTH.1).round();
+        let names_width =
+            lanes.rows.keys().take(50).map(name_width).fold(NAMES_WIDTH.0, f32::max).min(NAMES_WIDTH.1).round();
         let area = Rect::from_min_max(whole.min + vec2(names_width, BANDS_HEIGHT), whole.max);
         let column = |size: f32| f64::from(widgets::text_width(ui, "0000000000", mono(size))) / 10.0;
         let fits = |size: &f32| lanes.width * column(*size) <= f64::from(area.width());
