@@ -1,8 +1,8 @@
 //! Records and places as short plain text: one line each, free of control codes.
 
 use super::{
-    Cause, Change, Construct, Context, Datum, Dispatch, InstanceId, Iteration, Kind, Legend, ObjectId, Owner, Place,
-    Query, Record, SkipReason, Slot, Stage, Through,
+    Cause, Change, Construct, Context, Datum, Dispatch, HandleKind, InstanceId, Iteration, Kind, Legend, ObjectId,
+    Owner, Place, Query, Record, SkipReason, Slot, Stage, Through,
 };
 use crate::base::{Position, Span, clip};
 
@@ -241,10 +241,16 @@ fn word_branch(construct: Construct, taken: bool, test: &str) -> String {
 }
 
 fn word_iteration(Iteration { loop_number, stage, collection, argument, result, state }: &Iteration) -> String {
-    let parts = [("over", collection), ("given", argument), ("gives", result), ("state", state)];
-    let shown = parts.iter().skip(usize::from(*stage != Stage::Init)).filter(|(_, value)| **value != Datum::Unset);
-    let parts: String = shown.map(|(role, value)| format!(", {role} {value}")).collect();
-    format!("loop {loop_number} {}{parts}", stage.name())
+    let is_object =
+        collection.handle().is_some_and(|handle| matches!(handle.kind, HandleKind::Object | HandleKind::Class));
+    let method = format!("{}{}", if is_object { "_iter_" } else { "" }, stage.name());
+    match stage {
+        Stage::Init => format!("loop {loop_number} over {collection}: {method}({argument}) → {result}, state {state}"),
+        Stage::Next => format!("loop {loop_number}: {method}({argument}) → {result}, state {state}"),
+        Stage::Get => format!("loop {loop_number}: {method}({argument}) → {result}"),
+        Stage::Body => format!("loop {loop_number}: the body runs with {result}"),
+        Stage::End => format!("loop {loop_number} ends"),
+    }
 }
 
 fn one_line(code: &str) -> String {

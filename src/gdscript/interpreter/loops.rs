@@ -149,6 +149,7 @@ impl<'a> Vm<'a> {
             }
         };
         self.spend(10)?;
+        self.state.last_loop = None;
         self.state.loops_started = self.state.loops_started.wrapping_add(1);
         self.state.loops.push(Loop {
             number: self.state.loops_started,
@@ -241,10 +242,11 @@ impl<'a> Vm<'a> {
         let live = &self.state.loops[index];
         let item = if live.is_scripted() {
             self.note_read(&live.lent.clone(), |_| Slot::Index(0), &state)?;
+            let errors = self.error_count;
             let item = self.call_protocol(index, state, header)?;
             let last = self.take_uses(self.operands).last().copied();
             self.restore_uses(&last.into_iter().collect());
-            self.remember(index, &item);
+            self.remember(index, &item, self.error_count > errors);
             item
         } else {
             let (walk, collection) = (live.walk.clone(), live.collection.clone());
@@ -259,14 +261,15 @@ impl<'a> Vm<'a> {
         self.note_step(index)
     }
 
-    fn remember(&mut self, index: usize, item: &Value) {
+    /// An item that came of an error says nothing about where the others come from.
+    fn remember(&mut self, index: usize, item: &Value, failed: bool) {
         let backing = self.inspector().backing_after(&self.state.loops[index], |cell| self.is_same(cell, item));
         let live = &mut self.state.loops[index];
         if live.yielded.len() == REMEMBERED_ITEMS {
             live.yielded.pop_front();
         }
         live.yielded.push_back(item.clone());
-        live.backing = backing;
+        live.backing = if failed { live.backing } else { backing };
     }
 
     fn call_protocol(&mut self, index: usize, argument: Value, header: &For) -> Flow<Value> {

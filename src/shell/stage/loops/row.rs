@@ -7,7 +7,7 @@ use egui_macroquad::egui::{Align2, Color32, Rect, Stroke, pos2, vec2};
 use super::Painted;
 use super::sheet::{Sheet, WIDTH, fitted, width_of};
 use crate::shell::look::{THEME, mix, tint};
-use crate::trace::{FieldState, Row, Stage};
+use crate::trace::{FieldState, HandleKind, Row, Stage};
 
 pub const HEIGHT: f32 = 160.0;
 const CELLS_TOP: f32 = 16.0;
@@ -50,7 +50,8 @@ pub fn paint(sheet: &Sheet, top: f32, group: &[Painted]) {
     strip.shown.clone().for_each(|index| paint_cell(sheet, &strip, index, row, group));
     let cursors = cursor_areas(&strip, top, group);
     let keepers = keepers(group);
-    let pitch = (WIDTH / keepers.len() as f32).min(170.0);
+    let longest = group.iter().map(|painted| width_of(&painted.view.state, CELL_TEXT)).fold(0.0, f32::max);
+    let pitch = (WIDTH / keepers.len() as f32).min((longest + 112.0).clamp(170.0, 400.0));
     let middle = (strip.cell(strip.shown.start).left() + strip.cell(strip.shown.end - 1).right()) / 2.0;
     let first = (middle - pitch * (keepers.len() - 1) as f32 / 2.0).min(WIDTH - pitch * (keepers.len() as f32 - 0.5));
     for (place, keeper) in keepers.iter().enumerate() {
@@ -117,9 +118,18 @@ fn paint_cell(sheet: &Sheet, strip: &Strip, index: i64, row: &Row, group: &[Pain
     };
     let (label, colour) = match group.iter().find(left_here) {
         Some(painted) => (format!("{} was here", cursor_name(painted)), painted.colour),
-        None => (index.to_string(), THEME.text.faint),
+        None if group.iter().any(is_indexed) => (index.to_string(), THEME.text.faint),
+        None => return,
     };
     sheet.words(area.center_top() - vec2(0.0, 2.0), Align2::CENTER_BOTTOM, &label, 11.0, colour);
+}
+
+/// Where the state is no index, numbers over the cells would be taken for it.
+fn is_indexed(Painted { view, .. }: &Painted) -> bool {
+    match view.row.handle {
+        Some(handle) => handle.kind == HandleKind::Array,
+        None => !view.scripted && view.row.cells.first().is_some_and(|cell| cell.starts_with('"')),
+    }
 }
 
 fn cursor_name(painted: &Painted) -> String {
