@@ -230,6 +230,7 @@ impl Machine for Game {
             + self.heap.bytes_beyond(older.map(|older| &older.heap))
             + self.library.bytes_beyond(older.map(|older| &older.library))
             + self.world.instances.bytes()
+            + self.world.time_sources.iter().map(|(_, source)| source.bytes()).sum::<usize>()
             + self.world.scenery.bytes_beyond(older.map(|older| &older.world.scenery))
             + self.world.canvas.bytes_beyond(older.map(|older| &older.world.canvas))
             + self.world.navigation.bytes_beyond(older.map(|older| &older.world.navigation))

@@ -77,7 +77,7 @@ impl Host for World {
         for (_, source) in self.time_sources.iter() {
             marker.mark(source.schedule.callback);
             source.schedule.arguments.iter().for_each(|argument| marker.mark(*argument));
-            marker.count(size_of_val(source) + size_of_val(&source.schedule.arguments[..]));
+            marker.count(source.bytes());
         }
         for (_, moment) in self.timelines.iter().flatten().flat_map(|timeline| &timeline.moments) {
             if let Moment::Function(function) = moment {

@@ -62,6 +62,11 @@ impl TimeSource {
         }
     }
 
+    /// The map that holds it is about half empty.
+    pub fn bytes(&self) -> usize {
+        2 * size_of::<Self>() + size_of_val(&self.schedule.arguments[..])
+    }
+
     /// Counts one firing if its time has come.
     pub fn expire(&mut self, frame_seconds: f64) -> bool {
         let early = if self.schedule.nearest && !self.schedule.in_frames { frame_seconds / 2.0 } else { SLACK };

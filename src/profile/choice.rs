@@ -74,7 +74,7 @@ choices! {
     }
     DeadEvents {
         None "a destroyed instance gets no more events, but for its half of a collision under way",
-        KeysAndAlarms "until it is removed, a destroyed instance still moves, gets held and released keys, and finishes its alarms",
+        KeysAndAlarms "until it is removed, a destroyed instance still moves, gets its Create if placed, gets held and released keys, and finishes its alarms",
     }
     WithOrder {
         OldestFirst "`with` visits oldest first, children mixed in, and never one created meanwhile",

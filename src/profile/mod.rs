@@ -4,7 +4,7 @@ mod choice;
 mod table;
 
 pub use choice::*;
-pub use table::{Evidence, Profile, Rule, Ruling};
+pub use table::*;
 
 /// Whose rules apply.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]

@@ -176,7 +176,7 @@ pub fn edit(vm: &mut Vm, value: Value, change: impl FnOnce(&mut Path)) -> Result
     let before = path.points.len();
     change(path);
     let after = path.points.len();
-    vm.spend(after / 16)?;
+    vm.spend(after / 4)?;
     nothing(vm.reserve_items(after * 3, after.saturating_sub(before) * 3))
 }
 

@@ -3,11 +3,13 @@
 use std::sync::Arc;
 
 use super::{DONE, existing, flag, index, nothing, optional};
-use crate::base::Limit;
 use crate::engine::time_sources::{CALL_LATER_SOURCE, GAME_SOURCE, GLOBAL_SOURCE, Schedule, TimeSource, TimerState};
 use crate::engine::world::{Moment, Timeline};
 use crate::engine::{Builtins, Vm, records};
 use crate::gml::{Result, Value};
+
+/// How many array items a timeline weighs.
+const TIMELINE_ITEMS: usize = size_of::<Timeline>() / size_of::<Value>();
 
 pub fn declare(builtins: &mut Builtins) {
     timelines(builtins);
@@ -28,7 +30,7 @@ fn timelines(builtins: &mut Builtins) {
         Ok(timeline(vm, arguments[0])?.moments.last().map_or(-1.0, |moment| moment.0.into()).into())
     });
     builtins.function("timeline_add", 0..=0, |vm, _| {
-        vm.limits.check(Limit::Instances, vm.host.timelines.len())?;
+        vm.reserve_items((vm.host.timelines.len() + 1) * TIMELINE_ITEMS, TIMELINE_ITEMS)?;
         Arc::make_mut(&mut vm.host.timelines)
             .push(Some(Timeline { name: "__newtimeline".into(), moments: Vec::new() }));
         Ok((vm.host.timelines.len() - 1).into())
@@ -86,7 +88,9 @@ fn time_sources(builtins: &mut Builtins) {
     });
     builtins.function("time_source_reconfigure", 4..=7, |vm, arguments| {
         let (id, schedule) = (source(vm, arguments[0])?, schedule(vm, &arguments[1..])?);
-        vm.host.time_sources.get_mut(id).map(|source| source.schedule = schedule);
+        if let Some(source) = vm.host.time_sources.get_mut(id) {
+            source.schedule = schedule;
+        }
         change(vm, arguments[0], Command::Reset)
     });
     builtins.function("time_source_destroy", 1..=2, destroy);
@@ -167,7 +171,7 @@ fn schedule(vm: &Vm, arguments: &[Value]) -> Result<Schedule> {
 }
 
 fn add(vm: &mut Vm, source: TimeSource) -> Result<Value> {
-    vm.heap.charge(size_of::<TimeSource>() + size_of_val(&source.schedule.arguments[..]));
+    vm.heap.charge(source.bytes());
     Ok(vm.host.time_sources.add(source).into())
 }
 

@@ -4,15 +4,15 @@ use std::sync::Arc;
 
 use super::Frame;
 use crate::engine::collision::Pose;
-use crate::engine::instances::Instance;
+use crate::engine::instances::{Instance, State};
 use crate::engine::rooms::{Departure, LiveRoom, StoredRoom};
 use crate::engine::time_sources::CALL_LATER_SOURCE;
 use crate::engine::world::Scores;
 use crate::engine::{events, lifecycle, records};
 use crate::gml::{InstanceSlot, Result};
-use crate::profile::{Arrivals, DrawTies, Order, RestartScore, Rule};
+use crate::profile::{Arrivals, DeadEvents, DrawTies, Order, RestartScore, Rule};
 use crate::project::{PlacedInstance, Room, RoomId};
-use crate::trace::{Change, Ending, Event, InstanceId, ObjectId, Phase};
+use crate::trace::{Change, Ending, Event, InstanceId, ObjectId, Phase, SkipReason};
 
 impl Frame<'_, '_> {
     /// One change a frame: one asked for while a room starts waits for the next frame, so none can loop for ever.
@@ -206,8 +206,13 @@ impl Frame<'_, '_> {
         })
     }
 
-    /// It runs even if an earlier instance has destroyed or deactivated this one.
+    /// It runs even if an earlier instance has deactivated this one.
     fn create(&mut self, slot: InstanceSlot, placed: &PlacedInstance) -> Result<()> {
+        if self.vm.host.instances[slot].state() == State::Destroyed
+            && self.vm.host.rules.dead_events == DeadEvents::None
+        {
+            return records::skipped(self.vm, slot, Event::Create, SkipReason::Destroyed, Some(Rule::DeadEvents));
+        }
         if events::is_cut_off(self.vm.host, slot, Event::Create) {
             return events::fire(self.vm, slot, Event::Create);
         }

@@ -252,10 +252,6 @@ impl Instances {
         }
     }
 
-    pub fn any_reshaped(&self) -> bool {
-        !self.stale.is_empty()
-    }
-
     /// Hands over one that has been reshaped since it was last handed over.
     #[inline]
     pub fn next_reshaped(&mut self) -> Option<InstanceSlot> {

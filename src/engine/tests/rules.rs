@@ -88,6 +88,15 @@ fn a_later_instance_is_not_counted_on_modern() {
 }
 
 #[test]
+fn a_placed_instance_destroyed_before_its_create() {
+    game("a1 b1 b2", &[("A.create", "instance_destroy(b1)"), ("B.create", NAME)]).frames(0).on_each(expect![[r#"
+        studio1 b2
+        modern  b2
+        html5   b1 b2
+    "#]]);
+}
+
+#[test]
 fn a_newcomer_misses_the_running_pass() {
     let events = [
         ("A.step", "say(label, \"step\")"),
