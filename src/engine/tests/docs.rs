@@ -1,7 +1,6 @@
 //! The parts of the docs that are generated. `UPDATE_EXPECT=1 cargo test docs` rewrites them.
 
 use std::fmt::Write;
-use std::path::Path;
 
 use expect_test::expect_file;
 use indexmap::IndexMap;
@@ -12,7 +11,7 @@ use crate::profile::{Rule, Runtime};
 const MARKER: &str = "<!-- The rest of this page is generated: UPDATE_EXPECT=1 cargo test docs -->\n";
 
 fn check_page(name: &str, generated: &str) {
-    let page = Path::new(env!("CARGO_MANIFEST_DIR")).join("docs").join(name);
+    let page = std::env::current_dir().unwrap().join("docs").join(name);
     let text = std::fs::read_to_string(&page).unwrap().replace("\r\n", "\n");
     expect_file![page].assert_eq(&format!("{}{MARKER}{generated}", text.split_once(MARKER).unwrap().0));
 }
