@@ -1,8 +1,9 @@
 //! Where two runtimes first part on the same input, and which rule did it, proved by a re-run with that rule exchanged.
 
+use super::marks::Marks;
 use super::past::{Past, writes_to};
 use super::phrase::Phrases;
-use super::state::{Aspect, Marks, Pairing, Side, compare};
+use super::state::{Aspect, Pairing, Side, compare};
 use super::{Explanation, Link, Moment, Step, Topic, Unanswered};
 use crate::base::{Diagnostic, clip};
 use crate::playback::{Stop, Subject, Timeline};

@@ -6,12 +6,14 @@ mod ask;
 mod check;
 mod code;
 mod diff;
+mod marks;
 mod past;
 mod phrase;
 mod search;
 mod state;
 #[cfg(test)]
 mod tests;
+mod tree;
 mod why;
 
 pub use answer::*;

@@ -57,10 +57,6 @@ impl Fact {
         self.trace.descendants(self.seq)
     }
 
-    pub fn children(&self) -> impl Iterator<Item = &Record> {
-        self.trace.children(Some(self.seq))
-    }
-
     /// The records before it and after it, as far as the window goes.
     pub fn around(&self) -> (&[Record], &[Record]) {
         let records = self.trace.records();

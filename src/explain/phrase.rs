@@ -81,7 +81,7 @@ impl Phrases for Legend {
     fn introduce(&self, instance: InstanceId, object: Option<ObjectId>) -> String {
         let label = self.instance_label(instance);
         let is_bare = label.starts_with("inst_") || label.starts_with(|first: char| first.is_ascii_digit());
-        object.filter(|_| is_bare).map_or(label, |object| format!("{} {}", self.object(object).name, instance.0))
+        object.filter(|_| is_bare).map_or(label, |object| format!("{}#{}", self.object(object).name, instance.0))
     }
 
     fn quote(&self, at: Position) -> String {

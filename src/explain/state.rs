@@ -2,104 +2,16 @@
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
+use super::marks::Marks;
 use super::past::slot_name;
 use super::phrase::{Phrases, instance_in};
-use crate::base::Name;
 use crate::trace::{
-    Change, Datum, Handle, HandleKind, InstanceId, InstanceView, Kind, Legend, Machine, ObjectId, Owner, Place, Record,
-    Seq, Slot, Status, Variable,
+    Datum, Handle, InstanceId, InstanceView, Legend, Machine, ObjectId, Owner, Place, Slot, Status, Variable,
 };
 
 const MOST_DIFFERENCES: usize = 64;
 const MOST_CELLS: usize = 2_000_000;
-const MOST_MARKS: usize = 100_000;
 const DEEPEST: usize = 64;
-
-/// What a frame's records say that its end state does not.
-#[derive(Default)]
-pub struct Marks {
-    written: FxHashSet<Name>,
-    pub created: FxHashSet<InstanceId>,
-    /// The collections written to. Their ids are plain numbers, so no variable leads to them.
-    collections: Vec<Handle>,
-    made: FxHashSet<Handle>,
-    /// Places that hold the id of something made in this frame: a collection, or (None) a path, a sound and so on.
-    new_ids: FxHashMap<Place, Option<Handle>>,
-    in_hand: Vec<(Seq, Datum, Option<Handle>)>,
-}
-
-impl Marks {
-    pub fn note(&mut self, record: &Record) {
-        match &record.kind {
-            Kind::Lifecycle { instance, change: Change::Created | Change::Placed, .. } => {
-                drop(self.created.insert(*instance))
-            }
-            Kind::Builtin { name, result, .. } if gives_new_id(name) => {
-                let handle = collection(name, result);
-                self.made.extend(handle.filter(|_| self.made.len() < MOST_MARKS));
-                self.hold(record.seq, result, handle);
-            }
-            Kind::Return { value, uses } => {
-                self.held(uses, value).into_iter().for_each(|made| self.hold(record.seq, value, made))
-            }
-            Kind::Read { place, value, .. } if !self.new_ids.is_empty() => {
-                self.new_ids.get(place).copied().into_iter().for_each(|made| self.hold(record.seq, value, made));
-            }
-            Kind::Write { place, new, uses, .. } => {
-                match place.owner {
-                    Owner::Instance(_) | Owner::Global => self.written.extend(slot_name(&place.slot)),
-                    Owner::Heap(handle) if is_collection(handle) && self.collections.last() != Some(&handle) => {
-                        if self.collections.len() < 1000
-                            && !self.made.contains(&handle)
-                            && !self.collections.contains(&handle)
-                        {
-                            self.collections.push(handle);
-                        }
-                    }
-                    _ => {}
-                }
-                match self.held(uses, new) {
-                    Some(made) if self.new_ids.len() < MOST_MARKS => drop(self.new_ids.insert(place.clone(), made)),
-                    _ if self.new_ids.is_empty() => {}
-                    _ => drop(self.new_ids.remove(place)),
-                }
-            }
-            _ => {}
-        }
-    }
-
-    /// Whether the frame made anything that has an id.
-    pub fn made_something(&self) -> bool {
-        !self.created.is_empty() || !self.in_hand.is_empty()
-    }
-
-    fn hold(&mut self, seq: Seq, value: &Datum, made: Option<Handle>) {
-        if self.in_hand.len() == 16 {
-            self.in_hand.remove(0);
-        }
-        self.in_hand.push((seq, value.clone(), made));
-    }
-
-    fn held(&self, uses: &[Seq], value: &Datum) -> Option<Option<Handle>> {
-        self.in_hand.iter().rfind(|(seq, held, _)| uses.contains(seq) && held == value).map(|(.., made)| *made)
-    }
-}
-
-pub fn gives_new_id(function: &str) -> bool {
-    let creates =
-        function.contains("_create") && !["instance_", "array_"].iter().any(|start| function.starts_with(start));
-    creates || function.starts_with("audio_play_sound") || ["path_add", "json_decode", "call_later"].contains(&function)
-}
-
-fn collection(function: &str, id: &Datum) -> Option<Handle> {
-    use HandleKind::*;
-    let kind = [List, Map, Grid, Stack, Queue, Priority].into_iter().find(|kind| function.starts_with(kind.name()))?;
-    Some(Handle { kind, number: id.number()? as u32 })
-}
-
-fn is_collection(handle: Handle) -> bool {
-    handle.kind.name().starts_with("ds_")
-}
 
 #[derive(Clone, Copy)]
 pub struct Side<'a> {
@@ -122,7 +34,6 @@ pub struct Difference {
     pub aspect: Aspect,
     /// The innermost place that differs, on each side.
     pub places: Option<[Place; 2]>,
-    pub instance: Option<InstanceId>,
     /// Each side, worded to follow "the frame ends with".
     pub results: [String; 2],
 }
@@ -201,7 +112,7 @@ impl Comparer<'_> {
         let collections: Vec<Handle> = self.sides.iter().flat_map(|side| &side.marks.collections).copied().collect();
         for handle in collections {
             if let Some(mismatch) = self.containers([handle; 2], 0) {
-                self.report(Aspect::Collection(handle), None, &handle.to_string(), mismatch);
+                self.report(Aspect::Collection(handle), &handle.to_string(), mismatch);
             }
         }
         let mut strays = Vec::new();
@@ -240,7 +151,8 @@ impl Comparer<'_> {
 
     fn existence(&mut self, instance: &InstanceView, statuses: [Option<Status>; 2]) {
         let is_new = self.sides.iter().any(|side| side.marks.created.contains(&instance.id));
-        let (object, who) = (self.legend.object(instance.object).name, self.legend.instance_label(instance.id));
+        let (object, who) =
+            (self.legend.object(instance.object).name, self.legend.introduce(instance.id, Some(instance.object)));
         let results = statuses.map(|status| match (status, is_new) {
             (None, true) => format!("no such {object}"),
             (None, false) => format!("{who} destroyed"),
@@ -248,12 +160,7 @@ impl Comparer<'_> {
             (Some(_), true) => format!("a new {object}"),
             (Some(_), false) => format!("{who} alive"),
         });
-        self.add(Difference {
-            aspect: Aspect::Existence(instance.object),
-            places: None,
-            instance: Some(instance.id),
-            results,
-        });
+        self.add(Difference { aspect: Aspect::Existence(instance.object), places: None, results });
     }
 
     /// Pairs a new instance with one of the other run's that holds the same.
@@ -282,19 +189,20 @@ impl Comparer<'_> {
     }
 
     fn roots(&mut self, owners: [Owner; 2], instance: Option<&InstanceView>) {
-        let name = instance.map_or_else(|| "global".to_owned(), |instance| self.legend.instance_label(instance.id));
         for (slot, mismatch) in self.members(owners, 0, MOST_DIFFERENCES) {
+            let name = instance
+                .map_or_else(|| "global".to_owned(), |found| self.legend.introduce(found.id, Some(found.object)));
             let aspect = Aspect::Variable(instance.map(|instance| instance.object), slot);
-            self.report(aspect, instance.map(|instance| instance.id), &name, mismatch);
+            self.report(aspect, &name, mismatch);
         }
     }
 
-    fn report(&mut self, aspect: Aspect, instance: Option<InstanceId>, root: &str, mismatch: Mismatch) {
+    fn report(&mut self, aspect: Aspect, root: &str, mismatch: Mismatch) {
         let results = mismatch.values.map(|value| match value {
             Datum::Unset => format!("{root}{} unset", mismatch.path),
             _ => format!("{root}{} = {}", mismatch.path, self.legend.value(&value)),
         });
-        self.add(Difference { aspect, places: Some(mismatch.places), instance, results });
+        self.add(Difference { aspect, places: Some(mismatch.places), results });
     }
 
     fn add(&mut self, difference: Difference) {

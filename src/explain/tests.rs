@@ -66,7 +66,8 @@ fn searches_stop_at_the_same_places_in_both_directions() {
         300: n = t == 300 ? 99 : 1;
         141: set a.t: 140 → 141
         291: set a.t: 290 → 291
-    "#]].assert_eq(&all);
+    "#]]
+    .assert_eq(&all);
 }
 
 #[test]

@@ -37,13 +37,18 @@ impl Detector for AmbiguousObjects {
             }
             review.report(FindingKind::AmbiguousObject, link, |review| {
                 let (object, count) = (review.legend.object(through.object).name, through.matches);
-                let (chosen, other, rule) = (review.who(chosen), review.who(other), review.legend.ruling(Rule::DotRead));
+                let (chosen, other, rule) =
+                    (review.who(chosen), review.who(other), review.legend.ruling(Rule::DotRead));
                 let message = format!(
-                    "`{object}.{slot}` gave {chosen}'s {value}, but there are {count} instances of {object} and {other} holds another value: {rule}."
+                    "`{object}.{slot}` gave {chosen}'s {value}, but there are {count} instances of {object} and \
+                    {other} holds another value: {rule}."
                 );
                 Wording::new(
                     message,
-                    format!("Say which one is meant: keep its id in a variable, use instance_nearest(x, y, {object}), or visit them all by `with ({object})`."),
+                    format!(
+                        "Say which one is meant: keep its id in a variable, use instance_nearest(x, y, \
+                    {object}), or visit them all by `with ({object})`."
+                    ),
                 )
             });
         }

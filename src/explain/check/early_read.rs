@@ -36,6 +36,11 @@ impl Detector for EarlyReads {
             }
             Kind::Event { .. } | Kind::Code { .. } => self.begin(record, review),
             Kind::Read { place, value: Datum::Unset, .. } => self.unset(record, place, review),
+            Kind::Read { place: place @ Place { owner: Owner::Instance(id), .. }, .. }
+                if self.waiting.contains(id) && places_late(review) =>
+            {
+                not_yet_placed(record, place, *id, review)
+            }
             Kind::Read { place: place @ Place { owner: Owner::Instance(id), .. }, value, .. }
                 if self.waiting.contains(id) && self.pending.len() < MOST_PENDING =>
             {
@@ -82,7 +87,7 @@ impl EarlyReads {
 
     fn unset(&mut self, read: &Record, place: &Place, review: &mut Review) {
         let (Some(name), link) = (slot_name(&place.slot), link_to(review.frame, read)) else { return };
-        let (label, reader) = (review.legend.place_label(place), review.actor(review.handlers.last()));
+        let (label, reader) = (review.label(place), review.actor(review.handlers.last()));
         let later = self.still_to_come(review);
         let found = match place.owner {
             Owner::Global => {
@@ -137,7 +142,8 @@ impl EarlyReads {
             ),
             (.., Some(setter)) => (
                 format!(
-                    "{who}'s Create has reached the line that sets it ({}): a new instance's Create runs at once, inside the line that creates it",
+                    "{who}'s Create has reached the line that sets it ({}): a new instance's Create runs at once, \
+                    inside the line that creates it",
                     at(setter)
                 ),
                 "Set the variable before creating the other instance.",
@@ -147,7 +153,8 @@ impl EarlyReads {
                     "its creator sets it ({}): Create runs to its end inside the line that creates the instance",
                     at(setter)
                 ),
-                "Pass the value in the struct argument of instance_create_depth or instance_create_layer, which is applied before Create.",
+                "Pass the value in the struct argument of instance_create_depth or instance_create_layer, which is \
+                applied before Create.",
             ),
             _ => return,
         };
@@ -167,9 +174,12 @@ impl EarlyReads {
             return;
         };
         review.report(FindingKind::ReadBeforeCreate, link, |review| {
-            let (reader, label, who) = (review.actor(stack.last()), review.legend.place_label(place), review.who(owner));
+            let (reader, label, who) = (review.actor(stack.last()), review.label(place), review.who(owner));
             let at = write.at.map(|at| format!(" ({})", review.legend.position_label(at))).unwrap_or_default();
-            let message = format!("{reader} reads {label} as {value}, before {who}'s Create has run; only then does it become {new}{at}. {who} comes later in the room's instance order.");
+            let message = format!(
+                "{reader} reads {label} as {value}, before {who}'s Create has run; only then does \
+            it become {new}{at}. {who} comes later in the room's instance order."
+            );
             reordered(review, message, owner, &stack)
         });
     }
@@ -183,9 +193,8 @@ impl EarlyReads {
         let (legend, name) = (review.legend.clone(), Name::from(name));
         let is_named = |object| words(legend.source(at.source).text()).any(|word| legend.object(object).name == word);
         let later = self.still_to_come(review);
-        let places_late =
-            legend.runtime.is_some_and(|runtime| runtime.profile().placed_exist == PlacedExist::CreatedSoFar);
-        let is_unplaced = error.context.phase == Phase::Scripts || (places_late && message.ends_with("noone"));
+
+        let is_unplaced = error.context.phase == Phase::Scripts || (places_late(review) && message.ends_with("noone"));
         let is_meant = |placed: &PlacedInstance| {
             legend.lineage(placed.object).any(is_named) || words(message).any(|word| word.parse() == Ok(placed.id.0))
         };
@@ -202,6 +211,22 @@ impl EarlyReads {
             reordered(review, message, placed.id, &stack)
         });
     }
+}
+
+/// Whether an instance counts as being in the room only from its Create on.
+fn places_late(review: &Review) -> bool {
+    review.legend.runtime.is_some_and(|runtime| runtime.profile().placed_exist == PlacedExist::CreatedSoFar)
+}
+
+/// The read found a value, but in an instance that the room does not count as there yet.
+fn not_yet_placed(read: &Record, place: &Place, owner: InstanceId, review: &mut Review) {
+    review.report(FindingKind::ReadBeforeCreate, link_to(review.frame, read), |review| {
+        let (reader, label, who) = (review.actor(review.handlers.last()), review.label(place), review.who(owner));
+        let reason = why_later(review, owner, &review.handlers);
+        let message =
+            format!("{reader} reads {label} before {who}'s Create has run, and gets its starting value. {reason}.");
+        reordered(review, message, owner, &review.handlers)
+    });
 }
 
 /// The instances of the room that the game starts in, the last first.

@@ -137,9 +137,10 @@ fn word(
     let has_call = between.first().is_some_and(|(_, source)| review.code.inherits_at(*source).is_some());
     let how = if has_call { "and had not reached its event_inherited()" } else { "and never calls event_inherited()" };
     let state = if is_unset { "was never set" } else { "still has its default value" };
-    let (name, setter) = (legend.place_label(place), legend.position_label(setter));
+    let (name, setter) = (review.label(place), legend.position_label(setter));
     let message = format!(
-        "{name} is read, but {state}. Only {parent}'s {title} sets it ({setter}), and {child}'s {title} replaces that event {how}."
+        "{name} is read, but {state}. Only {parent}'s {title} sets it ({setter}), and {child}'s {title} replaces \
+        that event {how}."
     );
     let silent: Vec<_> = between.iter().filter(|(_, source)| review.code.inherits_at(*source).is_none()).collect();
     let names: Vec<&str> = silent.iter().map(|(owner, _)| legend.object(*owner).name.as_str()).collect();

@@ -81,7 +81,10 @@ impl Detector for MissedOverlaps {
                 None => arguments.iter().for_each(|argument| self.used.extend(self.carried(uses, argument))),
             },
             Kind::With { uses, .. } => self.used.extend(self.values.among(uses).cloned()),
-            Kind::Branch { uses, test, .. } if compares_ids(&review.legend.span_text(record, *test), uses.len()) => {
+            Kind::Branch { uses, test, .. }
+                if self.values.among(uses).next().is_some()
+                    && compares_ids(&review.legend.span_text(record, *test)) =>
+            {
                 self.used.extend(self.values.among(uses).cloned());
             }
             _ => {}
@@ -136,8 +139,12 @@ impl MissedOverlaps {
                 let (picked, passed) = (review.who(pick.picked), review.legend.instance_list(&pick.passed));
                 let (count, rule) = (pick.passed.len() + 1, review.legend.ruling(Rule::FirstHit));
                 Wording::new(
-                    format!("{caller} overlapped {count} instances, but instance_place returns one: the code used {picked} and missed {passed}. The pick is not the nearest: {rule}."),
-                    "Get them all with instance_place_list and loop over the list, or use a collision event, which runs once for each.",
+                    format!(
+                        "{caller} overlapped {count} instances, but instance_place returns one: the code used \
+                    {picked} and missed {passed}. The pick is not the nearest: {rule}."
+                    ),
+                    "Get them all with instance_place_list and loop over the list, or use a collision event, which \
+                    runs once for each.",
                 )
             });
         }
@@ -149,10 +156,10 @@ fn is_pick(value: &Datum, pick: &Pick) -> bool {
 }
 
 /// Whether a test asks which instance it has, and not only whether it has one.
-fn compares_ids(test: &str, values: usize) -> bool {
+fn compares_ids(test: &str) -> bool {
     let is_yes_or_no = crate::explain::code::words(test).any(|word| {
         ["noone", "undefined", "true", "false", "instance_exists", "and", "or"].contains(&word)
             || word.parse::<u8>().is_ok()
     });
-    values > 0 && test.contains('=') && !is_yes_or_no && !test.contains(['&', '|'])
+    test.contains('=') && !is_yes_or_no && !test.contains(['&', '|'])
 }

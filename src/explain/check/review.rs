@@ -13,7 +13,7 @@ use crate::explain::Link;
 use crate::explain::code::Code;
 use crate::explain::phrase::Phrases;
 use crate::playback::Subject;
-use crate::trace::{Event, InstanceId, Kind, Legend, ObjectId, Record, RuntimeError, Seq};
+use crate::trace::{Event, InstanceId, Kind, Legend, ObjectId, Owner, Place, Record, RuntimeError, Seq};
 
 const SILENCER: &str = "tickscope: ignore";
 const MOST_REMEMBERED: usize = 500_000;
@@ -138,6 +138,13 @@ impl<'a> Review<'a> {
 
     pub fn who(&self, instance: InstanceId) -> String {
         self.legend.introduce(instance, self.objects.get(&instance).copied())
+    }
+
+    pub fn label(&self, place: &Place) -> String {
+        match place.owner {
+            Owner::Instance(id) => format!("{}.{}", self.who(id), place.slot),
+            _ => self.legend.place_label(place),
+        }
     }
 
     /// "a1's Step".

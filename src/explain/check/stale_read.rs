@@ -280,8 +280,8 @@ impl StaleReads {
         let path: Vec<&Place> = self.root(place).collect();
         path.iter().rev().fold(String::new(), |label, place| match (place.owner, &place.slot) {
             (Owner::Global, Slot::Key(what)) => what.to_string(),
-            (Owner::Heap(handle), _) => review.legend.place_label(place).replacen(&handle.to_string(), &label, 1),
-            _ => review.legend.place_label(place),
+            (Owner::Heap(handle), _) => review.label(place).replacen(&handle.to_string(), &label, 1),
+            _ => review.label(place),
         })
     }
 
@@ -298,7 +298,8 @@ impl StaleReads {
         let (name, from, to, gap) =
             (origin.name, number(origin.value), number(origin.value + shift), number(shift.abs()));
         let message = format!(
-            "{actor} copies {owner}.{name} ({from}) into {copy}. The engine moves {owner} {how} only later in the frame, to {to}, so the copy ends the frame {gap} px behind."
+            "{actor} copies {owner}.{name} ({from}) into {copy}. The engine moves {owner} {how} only later in the \
+            frame, to {to}, so the copy ends the frame {gap} px behind."
         );
         let source = origin.handler.and_then(|handler| handler.source);
         let related = self.copies.values().flat_map(|copy| {

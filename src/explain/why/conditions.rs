@@ -79,7 +79,8 @@ impl Inquiry<'_> {
         let target = target.strip_prefix('(').and_then(|inner| inner.strip_suffix(')')).unwrap_or(&target);
         let text = match (visit.context.this.map(|id| self.who(id)), visit.context.other.map(|id| self.who(id))) {
             (Some(this), Some(other)) if this != other => format!(
-                "It ran inside {other}'s `with ({target})`, where a bare name means {this}'s variable and `other` means {other}."
+                "It ran inside {other}'s `with ({target})`, where a bare name means {this}'s variable and `other` \
+                means {other}."
             ),
             (Some(this), Some(_)) => {
                 format!("It ran inside {this}'s `with ({target})`, which visits {this} itself too.")

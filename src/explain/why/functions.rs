@@ -49,10 +49,10 @@ impl Inquiry<'_> {
 
     fn key_test(&mut self, parent: Node, gave: &str, key: Key, call: &Fact) -> Node {
         let (mut state, link) = self.key_state(key, call.frame);
-let is_press = matches!(call.kind, Kind::Builtin { name, .. } if name == "keyboard_check_pressed");
-if is_press && link.as_ref().is_some_and(|press| press.moment.frame < call.frame) {
- state += ", and a press counts in that frame only";
-}
+        let is_press = matches!(call.kind, Kind::Builtin { name, .. } if name == "keyboard_check_pressed");
+        if is_press && link.as_ref().is_some_and(|press| press.moment.frame < call.frame) {
+            state += ", and a press counts in that frame only";
+        }
         let node = self.outline.add(parent, Topic::Input, &format!("{gave}: {state}."), link.or(Some(call.link())));
         let is_same_press = |record: &&Record| {
             matches!((&record.kind, &call.kind), (Kind::Builtin { name, arguments, result, .. }, Kind::Builtin { name: own, arguments: given, .. })

@@ -4,6 +4,7 @@ mod conditions;
 mod event;
 mod functions;
 mod line;
+mod missed_event;
 mod order;
 mod outline;
 mod value;
@@ -17,12 +18,13 @@ use super::code::Code;
 use super::past::{Fact, Past, Site};
 use super::phrase::Phrases;
 use super::{Explanation, Moment, Question, Topic, Unanswered, error_cause};
-use crate::base::Diagnostic;
+use crate::base::{Diagnostic, clip};
 use crate::playback::{Stop, Subject, Timeline};
 use crate::trace::{Handle, InstanceId, Kind, Legend, Owner, Place, Record, Seq, Slot, counted};
 use outline::{Node, Outline};
 
 const NEARBY: usize = 64;
+const LONGEST_ALIAS: usize = 60;
 
 type Answer<T = ()> = Result<T, Stop>;
 
@@ -134,10 +136,10 @@ impl Inquiry<'_> {
         for record in earlier[earlier.len().saturating_sub(NEARBY)..].iter().chain(same_line) {
             if let Kind::Read { place, value, .. } | Kind::Write { place, new: value, .. } = &record.kind
                 && let Some(handle) = value.handle()
-                && !self.aliases.contains_key(&handle)
+                && self.aliases.get(&handle).is_none_or(|alias| alias.contains('#'))
                 && place.owner != Owner::Heap(handle)
             {
-                self.aliases.insert(handle, self.label(place));
+                self.aliases.insert(handle, clip(&self.label(place), LONGEST_ALIAS));
             }
         }
     }

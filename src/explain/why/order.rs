@@ -69,12 +69,14 @@ impl Inquiry<'_> {
         for earlier in handler.inside().iter().take_while(|record| record.seq < fact.seq) {
             let text = match earlier.kind {
                 Kind::Lifecycle { instance, change: Change::Destroyed, .. } if Some(instance) == this => format!(
-                    "{} had been destroyed already{}. That does not stop the running event; only later ones are dropped.",
+                    "{} had been destroyed already{}. That does not stop the running event; only later ones are \
+                    dropped.",
                     self.who(instance),
                     self.by_line(earlier)
                 ),
                 Kind::Builtin { name, .. } if DEFERRED.contains(&name.as_str()) => format!(
-                    "The event had called {name}() already{}. That only asks for the change: the rest of the event runs first.",
+                    "The event had called {name}() already{}. That only asks for the change: the rest of the event \
+                    runs first.",
                     self.by_line(earlier)
                 ),
                 _ => continue,

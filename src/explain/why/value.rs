@@ -259,11 +259,14 @@ impl Inquiry<'_> {
                     self.follow(step, &used, Follow::Everything);
                 }
                 Kind::Error { message, .. } => {
- let text = format!("That is only a default: it had failed with \"{message}\"{}.", self.by_line(&used));
- let step = self.say(node, Topic::Condition, text, &used);
- self.follow(step, &used, Follow::Everything);
-}
-_ => continue, } told += 1;
+                    let text =
+                        format!("That is only a default: it had failed with \"{message}\"{}.", self.by_line(&used));
+                    let step = self.say(node, Topic::Condition, text, &used);
+                    self.follow(step, &used, Follow::Everything);
+                }
+                _ => continue,
+            }
+            told += 1;
         }
         Ok(())
     }

@@ -1,10 +1,13 @@
 //! Runs one pass of one frame in other orders, and narrows a difference down to two neighbours changing places.
 
+use std::cell::OnceCell;
+
 use rustc_hash::FxHashSet;
 
 use super::conflicts::Pass;
 use crate::base::Name;
-use crate::explain::state::{Aspect, Difference, Marks, Pairing, Side, compare};
+use crate::explain::marks::Marks;
+use crate::explain::state::{Aspect, Difference, Pairing, Side, compare};
 use crate::playback::{Replay, Rerun, Stop, Timeline};
 use crate::trace::{Ending, Halt, InstanceId, Machine, Owner, Phase, Place, Record, Reorder, Slot};
 
@@ -34,6 +37,7 @@ pub struct Experiment<'a> {
     pub pass: &'a Pass,
     /// The real run, where the frame ended.
     end: &'a dyn Machine,
+    end_digest: &'a OnceCell<u64>,
     baseline: Option<Baseline>,
     /// The end states that have been compared already.
     digests: FxHashSet<u64>,
@@ -41,8 +45,13 @@ pub struct Experiment<'a> {
 }
 
 impl<'a> Experiment<'a> {
-    pub fn new(timeline: &'a mut Timeline, frame: u32, pass: &'a Pass, end: &'a dyn Machine) -> Self {
-        Self { timeline, frame, pass, end, baseline: None, digests: FxHashSet::from_iter([end.digest()]), runs: 0 }
+    pub fn new(
+        timeline: &'a mut Timeline,
+        frame: u32,
+        pass: &'a Pass,
+        (end, end_digest): (&'a dyn Machine, &'a OnceCell<u64>),
+    ) -> Self {
+        Self { timeline, frame, pass, end, baseline: None, end_digest, digests: FxHashSet::default(), runs: 0 }
     }
 
     /// The whole pass, with `members` in their new order among the places that they had.
@@ -86,8 +95,11 @@ impl<'a> Experiment<'a> {
         self.runs += 1;
         let replay = self.timeline.rerun(self.frame, Rerun { reorder: Some(&reorder), ..Rerun::default() })?;
         let digest = replay.machine.digest();
-        if !self.digests.insert(digest) && replay.outcome.ending != Ending::Failed || self.baseline()?.digest == digest
-        {
+        let is_seen = digest == *self.end_digest.get_or_init(|| self.end.digest()) || !self.digests.insert(digest);
+        // A run that fails can leave the same state as one that does not.
+        let may_differ_in_error =
+            replay.outcome.ending == Ending::Failed || self.timeline.end().is_some_and(|end| end.frame == self.frame);
+        if !may_differ_in_error && (is_seen || self.baseline()?.digest == digest) {
             return Ok(Vec::new());
         }
         self.compare(members)
@@ -125,7 +137,7 @@ impl<'a> Experiment<'a> {
                 let results = errors.map(|error| {
                     error.map_or_else(|| "no error".to_owned(), |error| format!("the error \"{}\"", error.message))
                 });
-                vec![Difference { aspect: Aspect::Error, places: None, instance: None, results }]
+                vec![Difference { aspect: Aspect::Error, places: None, results }]
             }
         })
     }

@@ -4,6 +4,7 @@ mod conflicts;
 mod experiment;
 mod witness;
 
+use std::cell::OnceCell;
 use std::hash::BuildHasher;
 
 use rustc_hash::{FxBuildHasher, FxHashMap, FxHashSet};
@@ -16,11 +17,12 @@ use crate::trace::{InstanceId, Machine, Record};
 use conflicts::{Conflicts, Pass};
 use experiment::Experiment;
 
-/// Re-runs are paid for in records. A small scene never runs out; a big game earns a few for each frame.
-const FIRST_CREDIT: i64 = 30_000_000;
+/// Re-runs are paid for in records. A small scene seldom runs out; a big game earns a few for each frame.
+const FIRST_CREDIT: i64 = 12_000_000;
 const RUNS_PER_FRAME: i64 = 2;
 const COST_OF_A_RUN: i64 = 1000;
-const COST_OF_AN_INSTANCE: i64 = 20;
+const COST_OF_AN_INSTANCE: i64 = 40;
+const BYTES_PER_RECORD: usize = 100;
 /// Up to this many instances, every order is tried.
 const EXHAUSTIVE: usize = 5;
 const MOST_MOVES: usize = 12;
@@ -69,7 +71,9 @@ impl Races {
             return Ok(());
         }
         let cost = i64::from(end.1) + COST_OF_A_RUN + COST_OF_AN_INSTANCE * end.0.view().instances.len() as i64;
+        let cost = cost + (end.0.bytes_beyond(None) / BYTES_PER_RECORD) as i64;
         self.spent -= cost * RUNS_PER_FRAME;
+        let end_digest = OnceCell::new();
         // Each pass gets its turn at the head of the queue.
         let first = review.frame as usize % passes.len();
         passes.rotate_left(first);
@@ -79,9 +83,12 @@ impl Races {
                 pass.contested.extend(pass.order.iter());
             }
             let (orders, free) = self.orders(pass);
-            let mut experiment = Experiment::new(timeline, review.frame, pass, end.0);
+            let mut experiment = Experiment::new(timeline, review.frame, pass, (end.0, &end_digest));
             for (tried, order) in orders.iter().enumerate() {
-                if tried >= free && self.spent + experiment.runs * cost > FIRST_CREDIT {
+                // Long shots stop early, to leave credit for the likeliest orders of later frames.
+                let is_likely = tried < FREE_ORDERS && !pass.contested.is_empty();
+                let credit = if is_likely { FIRST_CREDIT } else { FIRST_CREDIT / 2 };
+                if tried >= free && self.spent + experiment.runs * cost > credit {
                     self.untried += usize::from(!pass.contested.is_empty());
                     break;
                 }
@@ -97,7 +104,7 @@ impl Races {
         let mut is_due = |key: u64| {
             let count = self.meetings.entry(key).or_default();
             *count += 1;
-            count.is_power_of_two() && count.trailing_zeros() % 2 == 0
+            count.is_power_of_two() && count.trailing_zeros().is_multiple_of(2)
         };
         let contested: Vec<InstanceId> = pass.order.iter().copied().filter(|id| pass.contested.contains(id)).collect();
         let (due, rest): (Vec<_>, Vec<_>) = pass.conflicts.iter().partition(|(lines, _)| is_due(**lines));

@@ -8,9 +8,10 @@ use crate::base::Position;
 use crate::explain::check::remedy::Remedy;
 use crate::explain::check::review::{Handler, Wording};
 use crate::explain::check::{FindingKind, Review, end_step};
+use crate::explain::marks::{Marks, gives_new_id};
 use crate::explain::past::writes_to;
 use crate::explain::phrase::{Phrases, instance_in};
-use crate::explain::state::{Aspect, Marks, gives_new_id, is_close};
+use crate::explain::state::{Aspect, is_close};
 use crate::explain::{Link, Moment};
 use crate::playback::Stop;
 use crate::trace::{Change, Datum, Dispatch, Event, InstanceId, Kind, Owner, Phase, Place, Record, Seq, Slot};
@@ -131,7 +132,7 @@ fn find<'a>(accounts: &'a [Account; 2], swap: &Swap, review: &Review) -> Option<
                 format!(
                     "Here {} sets {}, before or after the engine counts it down.",
                     actor(review, *turn),
-                    review.legend.place_label(place)
+                    review.label(place)
                 )
             }
             _ if accounts[0].marks.made_something() => return None,
@@ -214,7 +215,7 @@ fn differing_observations(accounts: &[Account; 2]) -> Vec<[&(Turn, Record); 2]> 
     let is_new =
         |value: &Datum, side: usize| instance_in(value).is_some_and(|id| accounts[side].marks.created.contains(&id));
     let differs = |one: &Datum, other: &Datum| match one.number().zip(other.number()) {
-        Some((a, b)) => !is_close(a, b, false) && !(is_new(one, 0) && is_new(other, 1)),
+        Some((a, b)) => !(is_close(a, b, false) || (is_new(one, 0) && is_new(other, 1))),
         None => one != other && (one.handle().is_none() || other.handle().is_none()),
     };
     let pairs = first.into_iter().filter_map(|(key, (entry, value))| {
@@ -266,11 +267,7 @@ fn observed<'a>(
                     Some(format!(", since {} writes it ({})", actor(review, *writer), legend.position_label(write.at?)))
                 },
             );
-            format!(
-                "Here {who} reads {} as {one} or as {another}{}.",
-                legend.place_label(place),
-                write.unwrap_or_default()
-            )
+            format!("Here {who} reads {} as {one} or as {another}{}.", review.label(place), write.unwrap_or_default())
         }
         Kind::Builtin { name, .. } => format!("Here {name}() returns {one} or {another} to {who}."),
         _ => format!("Here the `with` of {who} finds {one} or {another} instances."),
@@ -284,17 +281,16 @@ fn overwritten<'a>(
     review: &Review,
 ) -> Witness<'a> {
     let (deed, effect) = match &record.kind {
- Kind::Write { place: Place { slot: Slot::Index(_), .. }, old: Datum::Unset, .. } => ("adds to a list".to_owned(), "its items come in their order"),
- Kind::Write { place, .. } => (format!("writes {}", review.legend.place_label(place)), "the later one decides"),
- _ => Default::default(),
-};
+        Kind::Write { place: Place { slot: Slot::Index(_), .. }, old: Datum::Unset, .. } => {
+            ("adds to a list".to_owned(), "its items come in their order")
+        }
+        Kind::Write { place, .. } => (format!("writes {}", review.label(place)), "the later one decides"),
+        _ => Default::default(),
+    };
     let elsewhere =
         first.at.filter(|at| Some(*at) != record.at).map(|at| format!(" ({})", review.legend.position_label(at)));
     let (first, last) = (actor(review, *first_turn), actor(review, *turn));
-    let text = format!(
-        "Here {last} {deed}, and so does {first}{}: {effect}.",
-        elsewhere.unwrap_or_default()
-    );
+    let text = format!("Here {last} {deed}, and so does {first}{}: {effect}.", elsewhere.unwrap_or_default());
     Witness { turn: *turn, record, text }
 }
 
@@ -335,7 +331,7 @@ fn lost_turn<'a>(accounts: &'a [Account; 2], review: &Review) -> Option<Witness<
                     && (["x", "y", "visible"].contains(&slot.to_string().as_str())
                         || matches!(slot, Slot::Element(..))) =>
             {
-                format!("changes {}", review.legend.place_label(place))
+                format!("changes {}", review.label(place))
             }
             _ => return None,
         };
