@@ -43,6 +43,8 @@ directory_destroy("saves");
 same([directory_exists("saves"), file_exists("saves/a.txt")], [false, false]);
 same([filename_name("a/b.c.d"), filename_ext("a.b/c"), filename_dir("a\\b"), filename_change_ext("a.b", ".c")], ["b.c.d", "", "/game/a", "a.c"]);
 
+same([filename_path(""), filename_path("a"), filename_path("C:\\a\\b")], ["", "/game/", "C:\\a\\"]);
+
 // The real disk is out of reach.
 same([file_exists("/etc/passwd"), file_exists("Cargo.toml"), file_exists("../../../../etc/passwd")], [false, false, false]);
 

@@ -56,7 +56,10 @@ pub fn declare<H: Host>(builtins: &mut Builtins<H>) {
     });
     builtins.stub_with("gc_get_stats", |vm, _| {
         let stats = vm.heap.new_struct();
-        for name in "objects_touched objects_collected traversal_time collection_time gc_frame generation_collected num_generations".split(' ') {
+        for name in "objects_touched objects_collected traversal_time collection_time gc_frame
+            generation_collected num_generations"
+            .split_whitespace()
+        {
             vm.set_named(stats, name, Value::ZERO)?;
         }
         let generations = vm.new_array(Vec::new())?;

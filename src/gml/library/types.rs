@@ -136,7 +136,7 @@ fn address(vm: &mut Vm<'_, impl Host>, value: Value) -> Result<u32> {
     })
 }
 
-/// A handle is a plain number here, so its text is that number, or GameMaker's `ref sprite spr_hero` or `ref ds_list 3`.
+/// Takes a plain number, which is what a handle is here, or GameMaker's `ref sprite spr_hero` or `ref ds_list 3`.
 fn parse_handle(vm: &mut Vm<'_, impl Host>, args: &[Value]) -> Result<Value> {
     let text = string(vm, args[0])?;
     let last = if text.starts_with("ref ") { text.rsplit(' ').next().unwrap_or_default() } else { &text };

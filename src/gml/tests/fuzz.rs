@@ -25,11 +25,12 @@ const WRECK: &str =
 /// Values of every type, most of them wrong for most functions.
 #[rustfmt::skip]
 const ARGUMENTS: &[&str] = &[
-    "0", "0", "0", "0", "1", "1", "1", "2", "3", "11", "13", "-1", "-2", "0.5", "65", "1000", "2147483648", "power(10, 18)",
-    "-power(10, 300)", "infinity", "-infinity", "NaN", "$7fffffffffffffff", "$8000000000000000", "true", "undefined",
-    "\"\"", "\"a\"", "\"é水🙂\"", "\"{0}{\"", "\"../..\"", "\"[a]\\né='\"", "\"[1,{\\\"a\\\":null}]\"", "\"2F010000FFFFFFFF\"",
-    "ring", "knot", "numbers", "numbers", "[]", "[\"\", \"é\"]", "matrix_build_identity()", "wreck", "wreck", "is_string",
-    "method(knot, wreck)", "{ toString: wreck }", "global", "pointer_invalid", "weak_ref_create({})",
+    "0", "0", "0", "0", "1", "1", "1", "2", "3", "11", "13", "-1", "-2", "0.5", "65", "1000", "2147483648",
+    "power(10, 18)", "-power(10, 300)", "infinity", "-infinity", "NaN", "$7fffffffffffffff", "$8000000000000000",
+    "true", "undefined", "\"\"", "\"a\"", "\"é水🙂\"", "\"{0}{\"", "\"../..\"", "\"[a]\\né='\"",
+    "\"[1,{\\\"a\\\":null}]\"", "\"2F010000FFFFFFFF\"", "ring", "knot", "numbers", "numbers", "[]", "[\"\", \"é\"]",
+    "matrix_build_identity()", "wreck", "wreck", "is_string", "method(knot, wreck)", "{ toString: wreck }",
+    "global", "pointer_invalid", "weak_ref_create({})",
 ];
 
 fn tight_limits() -> Limits {

@@ -25,7 +25,7 @@ fn part(vm: &mut Vm<'_, impl Host>, path: Value, cut: fn(&str) -> &str) -> Resul
 /// The full path of the folder that a file is in, less so many bytes of its closing slash.
 fn folder(vm: &mut Vm<'_, impl Host>, path: Value, dropped: usize) -> Result<Value> {
     let path = string(vm, path)?;
-    let full = [if is_absolute(&path) { "" } else { HOME }, &path].concat();
+    let full = [if path.is_empty() || is_absolute(&path) { "" } else { HOME }, &path].concat();
     vm.new_text(&full[..name_start(&full).saturating_sub(dropped)])
 }
 

@@ -27,7 +27,8 @@ pub fn declare<H: Host>(builtins: &mut Builtins<H>) {
             in_polygon(corners(x1, y1, x2, y2), &corners(left, top, right, bottom));
         "rectangle_in_triangle" (left, top, right, bottom, x1, y1, x2, y2, x3, y3) =>
             in_polygon(corners(left, top, right, bottom), &[[x1, y1], [x2, y2], [x3, y3]]);
-        "rectangle_in_circle" (x1, y1, x2, y2, x, y, radius) => rectangle_in_circle(corners(x1, y1, x2, y2), [x, y], radius);
+        "rectangle_in_circle" (x1, y1, x2, y2, x, y, radius) =>
+            rectangle_in_circle(corners(x1, y1, x2, y2), [x, y], radius);
     }
 }
 

@@ -26,6 +26,8 @@ use crate::trace::{Datum, Handle, HandleKind, Owner, Place, Slot};
 
 const PREVIEWED_CELLS: usize = 6;
 
+pub type Cells<'a> = Box<dyn Iterator<Item = (Slot, Value)> + 'a>;
+
 /// A value in a list or a map, with whether it stands for a structure that its holder owns.
 #[derive(Clone, Copy, Default)]
 pub struct Item {
@@ -96,9 +98,11 @@ macro_rules! structures {
                 $(self.$field.iter().flat_map(Structure::values).for_each(|value| marker.mark(value));)*
             }
 
-            pub fn cells<'a>(&'a self, heap: &'a Heap, handle: Handle) -> Option<Box<dyn Iterator<Item = (Slot, Value)> + 'a>> {
+            pub fn cells<'a>(&'a self, heap: &'a Heap, handle: Handle) -> Option<Cells<'a>> {
                 match handle.kind {
-                    $(HandleKind::$kind => Some(Box::new(self.$field.get(self.$field.find(handle.number.into())?).cells(heap))),)*
+                    $(HandleKind::$kind => {
+                        Some(Box::new(self.$field.get(self.$field.find(handle.number.into())?).cells(heap)))
+                    })*
                     _ => None,
                 }
             }
