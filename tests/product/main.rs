@@ -2,6 +2,7 @@
 #![cfg(test)]
 
 mod api;
+mod balloon;
 mod commands;
 mod explain;
 mod gdscript;

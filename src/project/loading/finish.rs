@@ -1,6 +1,7 @@
 //! The last steps of loading, which make a project keep the model's promises.
 
 use indexmap::IndexMap;
+use rustc_hash::FxHashSet;
 
 use super::Loader;
 use crate::base::{Diagnostic, Name};
@@ -34,6 +35,8 @@ impl Loader<'_> {
         self.add_macros();
         super::pragma::add_global_code(&mut self.project);
         self.warn_of_what_will_differ();
+        let mut said = FxHashSet::default();
+        self.project.warnings.retain(|warning| said.insert((warning.message.clone(), warning.file.clone())));
         Ok(Project { folder: Some(self.folder), ..self.project })
     }
 

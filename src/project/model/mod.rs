@@ -179,10 +179,6 @@ impl Project {
         SourceId(self.sources.len() as u32 - 1)
     }
 
-    pub fn source(&self, id: SourceId) -> &Source {
-        &self.sources[id.0 as usize]
-    }
-
     pub fn object(&self, id: ObjectId) -> &Object {
         &self.objects[id.0 as usize]
     }
@@ -193,13 +189,6 @@ impl Project {
 
     pub fn room(&self, id: RoomId) -> &Room {
         &self.rooms[id.0 as usize]
-    }
-
-    pub fn image(&self, id: ImageId) -> &Sprite {
-        match id {
-            ImageId::Sprite(sprite) => self.sprite(sprite),
-            ImageId::Background(index) => &self.backgrounds[index as usize],
-        }
     }
 
     /// One object from each loop of parents, which a loader must not leave in.

@@ -45,7 +45,7 @@ fn damage(text: &str, random: &mut Rng) -> Vec<u8> {
     bytes
 }
 
-/// Every lookup here panics on an id that is out of range.
+/// Panics on an id that is out of range.
 fn follow_every_id(project: &Project) {
     assert!(!project.room_order.is_empty() && project.parent_cycles().is_empty());
     let mut sources: Vec<_> = project.scripts.iter().map(|script| script.source).chain(project.macros).collect();
@@ -69,8 +69,14 @@ fn follow_every_id(project: &Project) {
             }
         }
     }
-    sources.into_iter().for_each(|id| _ = project.source(id));
-    images.into_iter().for_each(|id| _ = project.image(id).precise_mask(7, project));
+    assert!(sources.iter().all(|id| (id.0 as usize) < project.sources.len()));
+    for id in images {
+        let image = match id {
+            ImageId::Sprite(sprite) => project.sprite(sprite),
+            ImageId::Background(index) => &project.backgrounds[index as usize],
+        };
+        image.precise_mask(7, project);
+    }
 }
 
 fn survives(fixture: &str) {
