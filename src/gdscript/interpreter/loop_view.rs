@@ -10,6 +10,8 @@ use crate::trace::{FieldState, LoopView, Owner, Place, Row, Slot, Stage, Step};
 const SHOWN_LOOPS: usize = 8;
 const SHOWN_CELLS: i64 = 48;
 
+type CellText<'a> = Box<dyn Fn(usize) -> Option<String> + 'a>;
+
 impl Inspector<'_> {
     pub fn loops(&self, source: &Source) -> Vec<LoopView> {
         let loops = &self.state.loops;
@@ -101,7 +103,7 @@ impl Inspector<'_> {
     fn row(&self, live: &Loop, iterable: &str) -> (Row, Option<i64>) {
         let (heap, state) = (&self.state.heap, &live.state);
         let started = live.steps[0].result.is_some();
-        let (length, cursor, cell): (i64, _, Box<dyn Fn(usize) -> Option<String>>) = match &live.walk {
+        let (length, cursor, cell): (i64, _, CellText) = match &live.walk {
             Walk::Protocol => return self.object_row(live, iterable),
             &Walk::Items(id) => return self.array_row(id, iterable.to_owned(), state.integer()),
             &Walk::Ints { from, to, step } => {

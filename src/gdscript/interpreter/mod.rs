@@ -131,10 +131,10 @@ pub struct Vm<'a> {
 
 impl<'a> Vm<'a> {
     pub fn new<'t: 'a>(program: &'a Program, state: State, limits: Limits, source: &'a Source, turn: Turn<'t>) -> Self {
-        let (recorder, watcher) = match turn.tracer.map(|tracer| Recorder::new(tracer)) {
-            Some(recorder) => match recorder.interest() {
-                Interest::Everything => (Some(recorder), None),
-                Interest::WritesTo(name) => (None, Some((name, recorder))),
+        let (recorder, watcher) = match turn.tracer {
+            Some(tracer) => match tracer.interest() {
+                Interest::Everything => (Some(Recorder::new(tracer)), None),
+                Interest::WritesTo(name) => (None, Some((name, Recorder::new(tracer)))),
             },
             None => (None, None),
         };

@@ -28,7 +28,7 @@ pub fn declare(table: &mut Table) {
 
 fn declare_reading(table: &mut Table) {
     let mut any = table.of(Family::Sequence);
-    any.function("size", |vm, args| measured(vm, args));
+    any.function("size", measured);
     any.function("is_empty", |vm, args| Ok(measured(vm, args)? == 0));
     any.function("get(int)", |vm, args| item(vm, args, args.int(0)));
     any.function("has(Variant)", |vm, args| Ok(find_item(vm, args.this, args.get(0), 0..usize::MAX)?.is_some()));

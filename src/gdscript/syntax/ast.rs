@@ -58,7 +58,7 @@ pub struct Variable {
 
 pub enum Accessor {
     Named(Word),
-    Inline(Function),
+    Inline(Box<Function>),
 }
 
 pub struct Function {

@@ -175,14 +175,14 @@ impl Parser<'_> {
         }
         let name = format!("@{}_{}ter", variable.binding.word.name, self.text(token));
         let (word, body) = (Word { name: name.into(), span: token.span }, Some(self.block()?));
-        *slot = Some(Accessor::Inline(Function {
+        *slot = Some(Accessor::Inline(Box::new(Function {
             word,
             is_static: variable.is_static,
             parameters,
             rest: None,
             returns: None,
             body,
-        }));
+        })));
         Ok(())
     }
 

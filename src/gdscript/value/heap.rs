@@ -190,9 +190,8 @@ impl Marking {
     fn reach(&mut self, value: &Value) {
         match value {
             Value::String(text) | Value::StringName(text) | Value::NodePath(text) => {
-                if text.len() <= LONG_TEXT || self.texts.insert(Arc::as_ptr(text)) {
-                    self.bytes += Heap::text_bytes(text.capacity());
-                }
+                let is_uncounted = text.len() <= LONG_TEXT || self.texts.insert(Arc::as_ptr(text));
+                self.bytes += if is_uncounted { Heap::text_bytes(text.capacity()) } else { 0 };
             }
             Value::Math(math) => self.bytes += size_of::<Math>() + 8 * math.parts.len(),
             _ if value.holds_memory() => self.pending.push(value.clone()),
