@@ -144,8 +144,8 @@ impl<'a> Experiment<'a> {
 
     /// Walks from the real order to `target` by bisection, to the one exchange at which `aspect` comes to differ.
     pub fn narrow(&mut self, target: &[InstanceId], aspect: &Aspect) -> Result<Option<Swap>, Stop> {
-        let members: FxHashSet<&InstanceId> = target.iter().collect();
-        let natural: Vec<InstanceId> = self.pass.order.iter().copied().filter(|id| members.contains(id)).collect();
+        // Over the whole pass, since those that were moved have also passed those that were not.
+        let (target, natural) = (self.reorder(target).order, self.pass.order.to_vec());
         let with_head = |count: usize| {
             let head: FxHashSet<&InstanceId> = target[..count].iter().collect();
             target[..count].iter().chain(natural.iter().filter(|id| !head.contains(id))).copied().collect::<Vec<_>>()

@@ -17,6 +17,7 @@ use crate::playback::Stop;
 use crate::trace::{Change, Datum, Dispatch, Event, InstanceId, Kind, Owner, Phase, Place, Record, Seq, Slot};
 
 const MOST_RECORDS: usize = 100_000;
+const LISTED: usize = 6;
 const ADVICE: &str = "Do not rely on the order of instances: make one side happen in an earlier event (Begin Step) \
     or a later one (End Step), or let one instance do the work for all.";
 
@@ -58,6 +59,7 @@ fn message(review: &Review, pass: &Pass, swap: &Swap, witness: &str) -> String {
     let title = pass.event.map_or_else(|| pass.phase.names().1.to_owned(), |event| review.legend.event_title(event));
     let order = match swap.is_simple {
         true => format!("{second} before {first}"),
+        false if pass.order.len() > LISTED => format!("{second} before {first} and some others moved too"),
         false => format!("the order {}", review.legend.instance_list(&swap.orders[1])),
     };
     format!(
