@@ -9,6 +9,10 @@ function counter() { static count = 0; return ++count; }
 counter();
 same([counter(), counter.count], [2, 2]);
 
+function kept() { if (true) { static count = 0; } else { var count = 0; } return ++count; }
+function fresh() { if (false) { static count = 0; } else { var count = 0; } return ++count; }
+same([kept() + kept(), fresh() + fresh()], [3, 2]);
+
 function Shape(size) constructor {
     self.size = size;
     static kind = "shape";

@@ -91,7 +91,9 @@ impl<'t> Builder<'_, '_, 't> {
             StmtKind::Var(declarators) => self.vars(declarators),
             StmtKind::Static(_) | StmtKind::GlobalVar(_) | StmtKind::Enum { .. } => Ok(()),
             StmtKind::Function(function) => self.named_function(function),
-            StmtKind::If { test, then, otherwise } => self.if_else(test, then, otherwise.as_deref()),
+            StmtKind::If { test, then, otherwise } => {
+                self.if_else(test, then, otherwise.as_deref()).map(|()| self.unhide_statics_if_always(test))
+            }
             StmtKind::While { test, body } => self.for_loop(stmt.span, Some(test), None, body),
             StmtKind::For { init, test, step, body } => {
                 init.iter().try_for_each(|init| self.clause(init))?;
@@ -142,6 +144,13 @@ impl<'t> Builder<'_, '_, 't> {
             self.asm.emit(Op::SetOwn { src, key, hint: Hint::default() });
         }
         Ok(())
+    }
+
+    /// GameMaker drops the dead branch of `if (SETTING) static a = 1; else var a = 1;`, so its `var` hides nothing.
+    fn unhide_statics_if_always(&mut self, test: &Expr) {
+        if matches!(test.kind, ExprKind::Name(name) if name == "true") || matches!(test.kind, ExprKind::Real(1.0)) {
+            self.visible.retain(|name, _| !self.statics.contains(name));
+        }
     }
 
     fn if_else(&mut self, test: &'t Expr, then: &'t Stmt, otherwise: Option<&'t Stmt>) -> Result<()> {

@@ -124,7 +124,12 @@ fn read_configuration(loader: &mut Loader, root: Element) {
         reader.or_warn(read?)
     });
     if let Some((short_circuit, constants)) = configuration {
-        loader.project.options.short_circuit = short_circuit;
+        if !short_circuit {
+            loader.warn(
+                "the project turns short-circuit evaluation off, but `&&` and `||` here always short-circuit"
+                    .to_owned(),
+            );
+        }
         loader.constants.extend(constants);
     }
 }

@@ -71,31 +71,16 @@ pub struct Options {
     pub collision_compatibility: bool,
     /// Writing to a borrowed array copies it, as before 2022.
     pub copy_on_write: bool,
-    pub legacy_other: bool,
-    pub legacy_number_conversion: bool,
-    pub short_circuit: bool,
 }
 
 impl Options {
     /// How every version behaved before these became options.
-    pub(super) const LEGACY: Options = Options {
-        collision_compatibility: true,
-        copy_on_write: true,
-        legacy_other: true,
-        legacy_number_conversion: true,
-        short_circuit: true,
-    };
+    pub(super) const LEGACY: Options = Options { collision_compatibility: true, copy_on_write: true };
 }
 
 impl Default for Options {
     fn default() -> Self {
-        Self {
-            collision_compatibility: false,
-            copy_on_write: false,
-            legacy_other: false,
-            legacy_number_conversion: false,
-            short_circuit: true,
-        }
+        Self { collision_compatibility: false, copy_on_write: false }
     }
 }
 

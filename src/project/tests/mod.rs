@@ -90,6 +90,11 @@ fn a_parent_cycle_is_broken() {
 }
 
 #[test]
+fn an_option_that_is_not_followed_is_named() {
+    assert!(warnings(&STUDIO1.replace("shortcircuit>True", "shortcircuit>False")).contains("short-circuit"));
+}
+
+#[test]
 fn deep_and_huge_input_is_left_out() {
     let deep = STUDIO1.replace("<smooth/>", &"<a>".repeat(100_000));
     let nested = STUDIO1.replace("<action><kind>4</kind></action>", &"<action><kind>1</kind></action>".repeat(100_000));

@@ -15,8 +15,6 @@ struct MainOptions {
     option_game_speed: Option<f64>,
     option_collision_compatibility: Option<bool>,
     option_copy_on_write_enabled: Option<bool>,
-    option_legacy_other_behaviour: Option<bool>,
-    option_legacy_number_conversion: Option<bool>,
     /// Up to 2.2. Later they are in the `.yyp`.
     #[serde(skip)]
     audio_groups: Vec<String>,
@@ -43,9 +41,6 @@ pub fn read(loader: &mut Loader, from_2024_on: bool) {
     loader.project.options = Options {
         collision_compatibility: stored.option_collision_compatibility.unwrap_or(!from_2024_on),
         copy_on_write: stored.option_copy_on_write_enabled.unwrap_or(!from_2024_on),
-        legacy_other: stored.option_legacy_other_behaviour.unwrap_or(true),
-        legacy_number_conversion: stored.option_legacy_number_conversion.unwrap_or(true),
-        short_circuit: true,
     };
 }
 
