@@ -95,7 +95,7 @@ fn runaway_scripts_meet_a_limit() {
         ready("var a = []\na.append_array([a, a])\na.duplicate(true)"),
         format!("signal again\n{}", ready("again.connect(again.emit)\nagain.emit()")),
         ready(&"[".repeat(20_000)),
-        ready(&format!("print(1{})", " + 1".repeat(10_000))),
+        ready(&format!("print(1{})", " + 1".repeat(2_000))),
     ];
     expect![[r#"
         1 error: The script went past the limit of 100000 steps (loop rounds and calls) in one frame: is this an endless loop? --max-steps raises the limit

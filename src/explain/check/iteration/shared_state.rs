@@ -29,6 +29,8 @@ struct Call {
     writes: Vec<Write>,
     /// The places read before the call wrote them.
     reads: Vec<Place>,
+    /// What each of those held.
+    found: Vec<Datum>,
     /// Which of `reads`, as bits, went into each record and local.
     records: FxHashMap<Seq, u32>,
     locals: FxHashMap<Place, u32>,
@@ -88,6 +90,21 @@ impl SharedState {
         }
         let own_array = step.argument.handle().map(Owner::Heap);
         let has_no_state = matches!(&step.state, Datum::Shown(state) if state.type_name == "Nil");
+        if has_no_state && step.stage == Stage::Init {
+            // With no state of its own, a loop stands wherever the fields that it started by say.
+            let fields = call
+                .reads
+                .iter()
+                .zip(&call.found)
+                .filter(|(place, _)| matches!(place.slot, Slot::Name(_)) && call.decided_by(place));
+            let kept = fields.map(|(place, found)| Kept {
+                place: place.clone(),
+                left: found.clone(),
+                moved: None,
+                taken: None,
+            });
+            self.kept.insert(live.number, kept.collect());
+        }
         for write in call.writes.iter().filter(|write| Some(write.place.owner) != own_array) {
             let resets = step.stage == Stage::Init && !call.is_updated(&write.place);
             for other in outer {
@@ -128,6 +145,7 @@ impl Call {
             opener,
             writes: Vec::new(),
             reads: Vec::new(),
+            found: Vec::new(),
             records: Default::default(),
             locals: Default::default(),
             deciding: 0,
@@ -151,7 +169,10 @@ impl Call {
         let mut sources =
             record.kind.uses().iter().filter_map(|seq| self.records.get(seq)).fold(0, |all, bits| all | bits);
         match &record.kind {
-            Kind::Read { place, .. } => sources = self.read(coarse(place)),
+            Kind::Read { place, value, .. } => {
+                sources = self.read(coarse(place));
+                self.found.resize(self.reads.len(), value.clone());
+            }
             Kind::Write { place, new, cause, .. } if *cause != Cause::Iteration => {
                 let place = coarse(place);
                 if matches!(place.owner, Owner::Heap(_)) {
