@@ -12,6 +12,7 @@ use crate::trace::{Affine, Author, Item, Shape, Sheet, Tint};
 const SCREEN_CAPACITY: usize = 250_000;
 /// The most weight in one surface, and about the most in all of them.
 const SURFACE_CAPACITY: (usize, usize) = (60_000, 400_000);
+/// Of surfaces within a surface.
 const MOST_NESTING: u8 = 4;
 /// What one call that draws counts towards the step limit, whether or not anything is kept.
 const STEPS_PER_CALL: usize = 4;
@@ -118,7 +119,7 @@ impl Brush {
             sheet.items.drain(..dropped);
             sheet.overflowed = true;
         }
-        if sheet.weight + weight > self.capacity || nesting > MOST_NESTING {
+        if sheet.weight + weight > self.capacity || self.on_surface && nesting > MOST_NESTING {
             sheet.overflowed = true;
         } else {
             (sheet.weight, sheet.nesting) = (sheet.weight + weight, sheet.nesting.max(nesting));

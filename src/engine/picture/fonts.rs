@@ -100,7 +100,7 @@ impl Face {
     }
 
     fn of(font: &Font) -> Self {
-        let image = Name::from(&*font.image.as_deref().map(|path| path.to_string_lossy()).unwrap_or_default());
+        let image = Name::from(&font.image.as_deref().map(|path| path.to_string_lossy()).unwrap_or_default());
         let glyph = |glyph: &crate::project::Glyph| {
             let part = Rect::sized(glyph.x.into(), glyph.y.into(), glyph.width.into(), glyph.height.into());
             (glyph.character, Glyph { frame: None, image, part, offset: (glyph.offset, 0.0), advance: glyph.advance })

@@ -101,10 +101,8 @@ impl Default for Gpu {
 
 impl Canvas {
     pub fn new(project: &Project) -> Self {
-        // Before GameMaker Studio 2 the pen starts black.
-        let colour = if project.dialect == crate::profile::Dialect::Studio1 { 0 } else { WHITE };
         Self {
-            pen: Pen { colour, alpha: 1.0, font: -1, halign: 0, valign: 0, circle_precision: 24 },
+            pen: Pen { colour: WHITE, alpha: 1.0, font: -1, halign: 0, valign: 0, circle_precision: 24 },
             gpu: Gpu::default(),
             saved_gpu: Vec::new(),
             shader: -1,

@@ -32,10 +32,12 @@ pub struct Scenery {
     stored: BTreeMap<RoomId, RoomScenery>,
     /// The layers that rooms will start with, where `layer_set_target_room` has let scripts at them.
     prepared: BTreeMap<RoomId, Layers>,
-    /// The room whose layers the layer functions mean, if not the running one.
+    /// The room whose layers the layer functions mean. With none it is the running one.
     target: Option<RoomId>,
     /// The cameras that scripts have created. Each room's own are in its `Views`.
     cameras: BTreeMap<i32, Camera>,
+    /// The view and projection matrices that scripts have given cameras.
+    matrices: BTreeMap<i32, [Option<views::GivenMatrix>; 2]>,
     /// What `room_set_camera` has set, by room and view.
     assigned_cameras: BTreeMap<(RoomId, usize), i32>,
     pub screen: Screen,
@@ -51,6 +53,7 @@ pub struct Scenery {
 
 #[derive(Clone, Debug, Default)]
 pub struct RoomScenery {
+    id: Option<RoomId>,
     pub layers: Layers,
     /// The id of the first of those that the room was made with.
     first_layer: u32,
@@ -68,6 +71,7 @@ impl Scenery {
             prepared: BTreeMap::new(),
             target: None,
             cameras: BTreeMap::from([(views::DEFAULT_CAMERA, Camera::default())]),
+            matrices: BTreeMap::new(),
             assigned_cameras: BTreeMap::new(),
             screen: Screen::new(project.room(project.room_order[0])),
             backgrounds: Editable::new(project, |project| &project.backgrounds),
@@ -84,13 +88,17 @@ impl Scenery {
         self.stored.insert(room, self.room.clone());
     }
 
+    fn other_target(&self) -> Option<RoomId> {
+        self.target.filter(|&room| Some(room) != self.room.id)
+    }
+
     /// The layers that the layer functions mean.
     pub fn layers(&self) -> &Layers {
-        self.target.and_then(|room| self.prepared.get(&room)).unwrap_or(&self.room.layers)
+        self.other_target().and_then(|room| self.prepared.get(&room)).unwrap_or(&self.room.layers)
     }
 
     pub fn layers_mut(&mut self) -> &mut Layers {
-        self.target.and_then(|room| self.prepared.get_mut(&room)).unwrap_or(&mut self.room.layers)
+        self.other_target().and_then(|room| self.prepared.get_mut(&room)).unwrap_or(&mut self.room.layers)
     }
 
     fn new_layer_id(&mut self) -> u32 {
@@ -158,6 +166,7 @@ impl World {
     /// Sets a room's scenery up. The instances that arrive keep the names of their layers.
     pub fn enter_scenery(&mut self, id: RoomId, room: &Room, resumes: bool, arrivals: &[InstanceSlot]) {
         let entered = self.scenery.stored.remove(&id).filter(|_| resumes).unwrap_or_else(|| RoomScenery {
+            id: Some(id),
             layers: self.starting_layers(id, room),
             first_layer: self.first_layer_id(id),
             views: Views::of(room, |view| self.scenery.assigned_cameras.get(&(id, view)).copied()),

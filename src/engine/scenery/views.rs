@@ -54,6 +54,13 @@ pub struct CameraScripts {
     pub end: Value,
 }
 
+/// It holds for as long as what it decides of its camera stays as it left it.
+#[derive(Clone, Copy, Debug)]
+pub struct GivenMatrix {
+    pub numbers: [f64; 16],
+    pub decided: [f64; 3],
+}
+
 /// One pass of the Draw events over the room.
 #[derive(Clone, Copy, Debug)]
 pub struct Sight {

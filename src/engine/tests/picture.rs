@@ -78,20 +78,35 @@ fn layers_sprites_and_draw_events_interleave_by_depth() {
             ("A.draw_gui", "draw_text(512, 0, 7)"),
         ],
     )
-    .draws(expect![]);
+    .draws(expect![[r#"
+        fill [255, 255, 255, 255] at [0.0, 0.0]
+        image 0,0 32x16 at [1.0, 1.0] by 100001
+        image 24,0 8x8 at [5.0, 6.0] by 100000 line 1
+        28 lines at [0.0, 0.0] by 100000 line 2
+        tiles [0, 3] at [4.0, 4.0]
+        image 0,0 32x16 at [2.0, 2.0] by 100002
+        overlay
+        text "7" at [0.5, 0.0] by 100000 line 1
+    "#]]);
 }
 
 #[test]
 fn a_frame_with_no_draw_phase_is_a_sketch_and_step_draws_nothing() {
     game("a1", &[("A.create", "sprite_index = spr; draw_text(0, 0, 1)"), ("A.draw", "draw_text(0, 0, 2)")])
         .frames(0)
-        .draws(expect![]);
+        .draws(expect![[r#"
+            image 0,0 32x16 at [100.0, 100.0] by 100000
+        "#]]);
 }
 
 #[test]
 fn text_wraps_and_aligns() {
     let draw = "draw_set_halign(fa_right); draw_set_valign(fa_bottom); draw_text_ext(100, 100, \"one two three\\nunbreakable\", 10, 70);";
-    game("a1", &[("A.draw", draw)]).draws(expect![]);
+    game("a1", &[("A.draw", draw)]).draws(expect![[r#"
+        text "one two" at [37.0, 70.0] by 100000 line 1
+        text "three" at [55.0, 80.0] by 100000 line 1
+        text "unbreakable" at [1.0, 90.0] by 100000 line 1
+    "#]]);
 }
 
 #[test]
@@ -120,7 +135,11 @@ fn a_surface_keeps_what_was_drawn_in_frames_that_were_not_painted() {
         gpu_set_blendmode(bm_subtract); draw_circle(5, 5, 5, false); gpu_set_blendmode(bm_add); draw_point(1, 2);
         gpu_set_blendmode(bm_normal); surface_reset_target();";
     let draw = "draw_surface(s, 10, 20); gpu_set_blendmode_ext(bm_dest_colour, bm_zero); draw_surface(s, 0, 0); gpu_set_blendmode(bm_normal);";
-    game("a1", &[("A.create", create), ("A.draw", draw)]).frames(3).draws(expect![]);
+    game("a1", &[("A.create", create), ("A.draw", draw)]).frames(3).draws(expect![[r#"
+        sheet 0,0 64x32 erased at [10.0, 20.0] by 100000 line 1
+          fill [255, 0, 0, 255] at [0.0, 0.0] by 100000 line 1
+          2 triangles from [1.0, 2.0] at [0.0, 0.0] added by 100000 line 2
+    "#]]);
 }
 
 #[test]
@@ -128,7 +147,14 @@ fn drawing_the_application_surface_shows_the_room_and_does_not_cover_it() {
     let gui =
         "draw_clear(c_black); surface_set_target(s); draw_clear(c_black); draw_surface(application_surface, 0, 0);
         surface_reset_target(); draw_surface(s, 0, 0); draw_text(0, 0, \"over\");";
-    game("a1", &[("A.create", "s = surface_create(8, 8); sprite_index = spr;"), ("A.draw_gui", gui)]).draws(expect![]);
+    game("a1", &[("A.create", "s = surface_create(8, 8); sprite_index = spr;"), ("A.draw_gui", gui)]).draws(expect![[
+        r#"
+        image 0,0 32x16 at [100.0, 100.0] by 100000
+        overlay
+        sheet 0,0 8x8 at [0.0, 0.0] by 100000 line 2
+        text "over" at [0.0, 0.0] by 100000 line 2
+    "#
+    ]]);
 }
 
 #[test]

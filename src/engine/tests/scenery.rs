@@ -118,9 +118,11 @@ fn matrices_place_and_size_a_camera() {
          camera_set_proj_mat(c, matrix_build_projection_ortho(320, 180, 1, 1000));
          say(camera_get_view_x(c), camera_get_view_y(c), camera_get_view_width(c), camera_get_view_height(c));
          var d = camera_create(); camera_set_proj_mat(d, camera_get_proj_mat(c)); camera_set_view_mat(d, camera_get_view_mat(c));
-         say(camera_get_view_x(d), camera_get_view_y(d));",
+         say(camera_get_view_x(d), camera_get_view_y(d));
+         var deep = matrix_build_projection_perspective(4, 3, 1, 9); camera_set_proj_mat(d, deep);
+         say(array_equals(camera_get_proj_mat(d), deep)); camera_set_view_size(d, 8, 4); say(camera_get_proj_mat(d)[0]);",
     )
-    .on(Modern, expect!["140/110/320/180 140/110"]);
+    .on(Modern, expect!["140/110/320/180 140/110 1 0.25"]);
 }
 
 #[test]
@@ -166,11 +168,11 @@ fn stubs_give_harmless_values_and_are_counted() {
          audio_is_playing(1); say(steam_initialised(), steam_get_persona_name() == \"\", get_string(\"Name?\", \"Ada\"));
          audio_play_sond(0);",
     );
-    case.on(Modern, expect![]);
+    case.on(Modern, expect!["1/0/0 0/1/Ada error: unknown function audio_play_sond: it is not set here, and not a built-in that tickscope models"]);
     let game = case.start(&Settings::default());
     let list = |functions: &[(crate::base::Name, u32)]| {
         functions.iter().map(|(name, uses)| format!("{name} {uses}, ")).collect::<String>()
     };
-    expect![].assert_eq(&list(&game.report().stubbed));
+    expect!["audio_is_playing 2, part_system_exists 2, get_string 1, part_system_create 1, steam_get_persona_name 1, steam_initialised 1, "].assert_eq(&list(&game.report().stubbed));
     expect!["audio_play_sond 1, "].assert_eq(&list(&game.report().missing));
 }

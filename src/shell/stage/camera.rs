@@ -9,6 +9,8 @@ const CLOSEST_FIT: f32 = 2.0;
 /// Screen space kept free around what is fitted, for names and values.
 const FIT_MARGIN: Vec2 = vec2(56.0, 52.0);
 const SCREEN_MARGIN: Vec2 = vec2(8.0, 8.0);
+/// A game's screen keeps below the stage's buttons where there is room.
+const BUTTONS_HEIGHT: f32 = 50.0;
 /// Beyond this an `f32` position is too coarse to draw with.
 const FARTHEST: f64 = 1e7;
 
@@ -84,7 +86,10 @@ impl Camera {
     /// Fills the viewport with a game's screen, which then stands still however its camera moves.
     pub fn lock_on(&mut self, viewport: Rect, screen: Rect) -> Lens {
         let zoom = ((viewport.size() - SCREEN_MARGIN * 2.0) / screen.size().max(Vec2::splat(1.0))).min_elem();
-        *self.lens.insert(Lens { viewport, centre: screen.center(), zoom: zoom.clamp(ZOOM_RANGE.0, ZOOM_RANGE.1) })
+        let zoom = zoom.clamp(ZOOM_RANGE.0, ZOOM_RANGE.1);
+        let slack = (viewport.height() - screen.height() * zoom) / 2.0;
+        let lowered = (BUTTONS_HEIGHT - slack).min(slack - SCREEN_MARGIN.y).max(0.0);
+        *self.lens.insert(Lens { viewport, centre: screen.center() - vec2(0.0, lowered / zoom), zoom })
     }
 
     pub fn lens(&self) -> Option<Lens> {

@@ -134,8 +134,12 @@ impl Stage {
         let in_box = pointer.filter(|_| shows_boxes).and_then(|pointer| boxes::at(&pane, pointer));
         let pointed = author.unwrap_or(Author { instance: in_box, at: None });
         let drawn = boxes::paint(ui.painter(), &pane, desk.selection.instance, pointed.instance, shows_boxes);
-        let taken = marks::paint(ui.painter(), &pane, desk.selection.instance);
-        tags::show(ui, &pane, &drawn, taken, desk);
+        // A game's picture is left clear between frames, and wholly so while it is played.
+        let is_marked = shows_boxes || shown.moment.seq.is_some();
+        let taken = is_marked.then(|| marks::paint(ui.painter(), &pane, desk.selection.instance));
+        if is_marked || !desk.game_has_input() {
+            tags::show(ui, &pane, &drawn, taken.unwrap_or_default(), desk);
+        }
         if desk.game_has_input() && pane.is_main {
             give_mouse(ui, &response, lens, desk);
         } else {

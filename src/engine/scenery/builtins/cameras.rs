@@ -2,7 +2,7 @@
 
 use super::elements::area;
 use super::{NONE, Property, asset, list};
-use crate::engine::scenery::views::{DEFAULT_CAMERA, Viewport, starting_view};
+use crate::engine::scenery::views::{DEFAULT_CAMERA, GivenMatrix, Viewport, starting_view};
 use crate::engine::scenery::{Camera, VIEWS};
 use crate::engine::{Builtins, Vm};
 use crate::gml::library::{optional, reals};
@@ -12,6 +12,8 @@ use crate::trace::ObjectId;
 
 /// How far a 2D camera stands from the room.
 const DISTANCE: f64 = 16_000.0;
+const VIEW: usize = 0;
+const PROJECTION: usize = 1;
 
 /// Declares each field of what `$find` and `$find_mut` look up by a view's number as an array of eight.
 macro_rules! view_arrays {
@@ -70,6 +72,7 @@ fn declare_cameras(builtins: &mut Builtins) {
     builtins.function("camera_destroy", 1..=1, |vm, args| {
         let id = Property::of(vm, args[0])?;
         vm.host.scenery.cameras.remove(&id);
+        vm.host.scenery.matrices.remove(&id);
         Ok(Value::UNDEFINED)
     });
     builtins.function("camera_copy_transforms", 2..=2, |vm, args| {
@@ -84,7 +87,7 @@ fn declare_cameras(builtins: &mut Builtins) {
     builtins.function("camera_get_active", 0..=0, |vm, _| Ok(vm.host.scenery.room.views.active_camera.into()));
 }
 
-/// Only what a flat camera can be is kept of a matrix: its centre, its angle and its size.
+/// A matrix sets what a flat camera has: its centre and its angle, or its size.
 fn declare_matrices(builtins: &mut Builtins) {
     builtins.function("camera_set_view_mat", 2..=2, |vm, args| {
         let m = matrix(vm, args[1])?;
@@ -92,7 +95,8 @@ fn declare_matrices(builtins: &mut Builtins) {
         change(vm, args[0], |it| {
             (it.area.x, it.area.y) = (centre[0] - it.area.width / 2.0, centre[1] - it.area.height / 2.0);
             it.angle = (-m[1]).atan2(m[0]).to_degrees() + 0.0;
-        })
+        })?;
+        keep_matrix(vm, args[0], VIEW, m)
     });
     builtins.function("camera_set_proj_mat", 2..=2, |vm, args| {
         let m = matrix(vm, args[1])?;
@@ -102,19 +106,46 @@ fn declare_matrices(builtins: &mut Builtins) {
             let (width, height) = if is_flat { (size(m[0]), size(m[5])) } else { (area.width, area.height) };
             (area.x, area.y) = (area.x + (area.width - width) / 2.0, area.y + (area.height - height) / 2.0);
             (area.width, area.height) = (width, height);
-        })
+        })?;
+        keep_matrix(vm, args[0], PROJECTION, m)
     });
     builtins.function("camera_get_view_mat", 1..=1, |vm, args| {
+        if let Some(given) = given_matrix(vm, args[0], VIEW)? {
+            return list(vm, given);
+        }
         let Some(&Camera { area, angle, .. }) = camera(vm, args[0])? else { return Ok(NONE) };
         let ((sin, cos), x, y) = (angle.to_radians().sin_cos(), area.x + area.width / 2.0, area.y + area.height / 2.0);
         let moved = [-(x * cos + y * sin), x * sin - y * cos, DISTANCE, 1.0];
         list(vm, [[cos, 0.0 - sin, 0.0, 0.0], [sin, cos, 0.0, 0.0], [0.0, 0.0, 1.0, 0.0], moved].concat())
     });
     builtins.function("camera_get_proj_mat", 1..=1, |vm, args| {
+        if let Some(given) = given_matrix(vm, args[0], PROJECTION)? {
+            return list(vm, given);
+        }
         let Some(&Camera { area, .. }) = camera(vm, args[0])? else { return Ok(NONE) };
         let (x, y, z) = (2.0 / area.width, 2.0 / area.height, (2.0 * DISTANCE - 1.0).recip());
         list(vm, [[x, 0.0, 0.0, 0.0], [0.0, y, 0.0, 0.0], [0.0, 0.0, z, 0.0], [0.0, 0.0, -z, 1.0]].concat())
     });
+}
+
+/// What a camera's view matrix or its projection stands for.
+fn decided_by(which: usize, &Camera { area, angle, .. }: &Camera) -> [f64; 3] {
+    let centre = [area.x + area.width / 2.0, area.y + area.height / 2.0, angle];
+    if which == VIEW { centre } else { [area.width, area.height, 0.0] }
+}
+
+fn keep_matrix(vm: &mut Vm, id: Value, which: usize, numbers: [f64; 16]) -> Result<Value> {
+    if let Some(decided) = camera(vm, id)?.map(|camera| decided_by(which, camera)) {
+        let id = Property::of(vm, id)?;
+        vm.host.scenery.matrices.entry(id).or_default()[which] = Some(GivenMatrix { numbers, decided });
+    }
+    Ok(Value::UNDEFINED)
+}
+
+fn given_matrix(vm: &Vm, id: Value, which: usize) -> Result<Option<[f64; 16]>> {
+    let now = camera(vm, id)?.map(|camera| decided_by(which, camera));
+    let given = vm.host.scenery.matrices.get(&Property::of(vm, id)?).and_then(|given| given[which]);
+    Ok(given.filter(|given| Some(given.decided) == now).map(|given| given.numbers))
 }
 
 fn declare_ports(builtins: &mut Builtins) {

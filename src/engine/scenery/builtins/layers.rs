@@ -2,6 +2,7 @@
 
 use super::{NONE, asset, list, or_none};
 use crate::engine::fields::Field;
+use crate::engine::instances::{Instance, State};
 use crate::engine::records::{self, Effect};
 use crate::engine::scenery::{ElementKind, Layer};
 use crate::engine::{Builtins, Vm, lifecycle};
@@ -93,18 +94,16 @@ fn declare_members(builtins: &mut Builtins) {
 }
 
 fn declare_target(builtins: &mut Builtins) {
-    builtins.function("layer_get_target_room", 0..=0, |vm, _| {
-        Ok(vm.host.scenery.target.unwrap_or(vm.host.rooms.current.id).0.into())
-    });
+    builtins.function("layer_get_target_room", 0..=0, |vm, _| Ok(or_none(vm.host.scenery.target.map(|room| room.0))));
     builtins.function("layer_reset_target_room", 0..=0, |vm, _| {
         vm.host.scenery.target = None;
         Ok(Value::UNDEFINED)
     });
     builtins.function("layer_set_target_room", 1..=1, |vm, args| {
-        let id = asset(vm, args[0]).map(RoomId).filter(|&id| id != vm.host.rooms.current.id);
+        let id = asset(vm, args[0]).map(RoomId);
         let world = &mut *vm.host;
         world.scenery.target = id;
-        if let Some(id) = id.filter(|id| !world.scenery.prepared.contains_key(id))
+        if let Some(id) = id.filter(|id| *id != world.rooms.current.id && !world.scenery.prepared.contains_key(id))
             && let Some(room) = world.rooms.definitions.get(id.0).cloned()
         {
             let layers = world.starting_layers(id, &room);
@@ -147,7 +146,8 @@ fn instances_on(vm: &mut Vm, layer: Value) -> Result<Vec<InstanceSlot>> {
     let Some(layer) = layer_id(vm, layer)? else { return Ok(Vec::new()) };
     vm.spend(vm.host.instances.master().len() / 4)?;
     let instances = &vm.host.instances;
-    Ok(instances.all().members.iter().copied().filter(|slot| instances[*slot].layer == Some(layer)).collect())
+    let is_on = |instance: &Instance| instance.layer == Some(layer) && instance.state() != State::Destroyed;
+    Ok(instances.all().members.iter().copied().filter(|slot| is_on(&instances[*slot])).collect())
 }
 
 fn destroy_instances(vm: &mut Vm, args: &[Value]) -> Result<Value> {

@@ -31,6 +31,8 @@ pub struct Look {
     pub tint: [f32; 4],
     pub additive: bool,
     pub silhouette: bool,
+    /// An image's parts have clear space around them, as letters do.
+    pub padded: bool,
 }
 
 pub struct Mesher<'a> {
@@ -51,7 +53,7 @@ pub struct Mesher<'a> {
 
 impl Look {
     pub fn new(to_screen: Affine, clip: Rect) -> Self {
-        Self { to_screen, clip, tint: [1.0; 4], additive: false, silhouette: false }
+        Self { to_screen, clip, tint: [1.0; 4], additive: false, silhouette: false, padded: false }
     }
 
     fn placed(self, placement: &Affine) -> Self {
@@ -196,8 +198,8 @@ impl<'a> Mesher<'a> {
             return;
         }
         let Some(texture) = self.texture(image, look) else { return self.flat_quad(corners, [PLACEHOLDER; 4], look) };
-        // Keeps the neighbouring tiles or letters in the image from showing at the edges.
-        let inset = if look.scale() * self.pixels_per_point < 0.98 { 0.5 } else { 0.02 };
+        // Keeps the neighbouring tiles in the image from showing at the edges.
+        let inset = if !look.padded && look.scale() * self.pixels_per_point < 0.98 { 0.5 } else { 0.02 };
         let area =
             Rect::from_min_size(pos2(part.left as f32, part.top as f32), size_of_part(part).into()).shrink(inset);
         let uvs = [area.min, area.right_top(), area.max, area.left_bottom()]
@@ -244,7 +246,7 @@ impl<'a> Mesher<'a> {
         if line.letters.first().is_some_and(|letter| self.texture(letter.image, look).is_some()) {
             for letter in &line.letters {
                 let placement = Affine::at(letter.at[0].into(), letter.at[1].into());
-                self.image(letter.image, letter.part, line.tints, look.placed(&placement));
+                self.image(letter.image, letter.part, line.tints, Look { padded: true, ..look.placed(&placement) });
             }
         } else {
             self.stand_in_text(line, corners, look);
@@ -331,4 +333,45 @@ fn uv_at(point: Pos2, [a, b, c]: [Vertex; 3]) -> Option<Vec2> {
     let sides = Affine { across: (b.pos - a.pos).into(), down: (c.pos - a.pos).into(), origin: a.pos.into() };
     let [s, t] = sides.inverse()?.apply(point.into());
     (s >= 0.0 && t >= 0.0 && s + t <= 1.0).then(|| vec2(a.uv.x, a.uv.y) + (b.uv - a.uv) * s + (c.uv - a.uv) * t)
+}
+
+#[cfg(test)]
+mod tests {
+    use egui_macroquad::egui::{Context, LayerId};
+
+    use super::*;
+    use crate::trace::InstanceId;
+
+    fn triangle(id: u32, x: f64, alpha: f64) -> Item {
+        let corner = |at| trace::Vertex { at, uv: [0.0; 2], tint: Tint::new(0, alpha) };
+        let shape =
+            Shape::Triangles { vertices: [[0.0, 0.0], [20.0, 0.0], [0.0, 20.0]].map(corner).into(), image: None };
+        let author = Author { instance: Some(InstanceId(id)), at: None };
+        Item { shape, placement: Affine::at(x, 0.0), additive: false, author }
+    }
+
+    #[test]
+    fn the_pointer_picks_the_topmost_shape_that_is_not_faint() {
+        let items = vec![triangle(1, 0.0, 1.0), triangle(2, 10.0, 1.0), triangle(3, 0.0, 0.1)];
+        let (sheet, mut picked) = (Sheet { items, ..Sheet::default() }, Vec::new());
+        let look =
+            Look::new(Affine::posed((0.0, 0.0), (2.0, 2.0), 0.0), Rect::from_min_size(Pos2::ZERO, Vec2::splat(99.0)));
+        let _ = Context::default().run(Default::default(), |ctx| {
+            let (painter, mut textures) = (ctx.layer_painter(LayerId::background()), Textures::default());
+            let pick = |pointer| {
+                let mut mesher = Mesher::new(&painter, &mut textures, Some(pointer));
+                mesher.sheet(&sheet, look);
+                mesher.picked.and_then(|author| author.instance).map(|id| id.0)
+            };
+            picked = [pos2(4.0, 4.0), pos2(24.0, 4.0), pos2(58.0, 30.0)].map(pick).into();
+        });
+        assert_eq!(picked, [Some(1), Some(2), None]);
+    }
+
+    #[test]
+    fn a_tiles_top_left_corner_goes_where_its_bits_send_it() {
+        let cells = [0, tile::MIRROR, tile::FLIP, tile::ROTATE, tile::ROTATE | tile::MIRROR];
+        let corners = cells.map(|cell| tile_placement(cell, 8.0, 8.0, (1.0, 0.0)).origin.map(f32::round));
+        assert_eq!(corners, [[8.0, 0.0], [16.0, 0.0], [8.0, 8.0], [16.0, 0.0], [16.0, 8.0]]);
+    }
 }
