@@ -69,8 +69,4 @@ impl Rooms {
         };
         self.definitions.edited().map(bytes).sum()
     }
-
-    pub fn definition(&self) -> Option<&Room> {
-        self.definitions.get(self.current.id.0)
-    }
 }
