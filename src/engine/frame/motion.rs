@@ -42,10 +42,16 @@ const MOVE: &[Effect] = &[
 
 impl World {
     #[inline]
+    fn is_moving(&self, slot: InstanceSlot) -> bool {
+        let velocity = &self.instances[slot].velocity;
+        velocity.hspeed != 0.0 || velocity.vspeed != 0.0
+    }
+
+    #[inline]
     pub(super) fn move_by_speed(&mut self, slot: InstanceSlot) {
         let instance = &self.instances[slot];
         let ((x, y), velocity) = (instance.position(), instance.velocity);
-        if velocity.hspeed != 0.0 || velocity.vspeed != 0.0 {
+        if self.is_moving(slot) {
             self.set_position(slot, (x + velocity.hspeed, y + velocity.vspeed));
         }
     }
@@ -138,6 +144,10 @@ impl Frame<'_, '_> {
             }
             if instance.friction != 0.0 || instance.gravity != 0.0 || instance.path.is_some() {
                 frame.steer(slot)?;
+            }
+            // Opened before the move, so that a run halted at the phase's record has not moved yet.
+            if frame.vm.is_traced() && frame.vm.host.is_moving(slot) {
+                records::open_headings(frame.vm)?;
             }
             records::apply(frame.vm, slot, MOVE, |world| world.move_by_speed(slot))
         })

@@ -77,6 +77,7 @@ pub fn run(app: App, (width, height): (u16, u16)) -> Parting {
     let outcome = Rc::clone(&result);
     let frames = async move {
         for_loop.store(true, Relaxed);
+        grow_to_scale(width, height);
         outcome.set(show(app).await);
     };
     let conf = Conf { miniquad_conf, update_on: Some(wake), ..Default::default() };
@@ -152,6 +153,14 @@ async fn show(mut app: App) -> Parting {
             std::thread::sleep(PATIENCE);
         }
         macroquad::window::next_frame().await;
+    }
+}
+
+/// X11 takes a window's size in pixels, which on a dense display leaves too little room.
+fn grow_to_scale(width: u16, height: u16) {
+    let [width, height] = [width, height].map(|side| f32::from(side) * miniquad::window::dpi_scale());
+    if cfg!(target_os = "linux") && miniquad::window::dpi_scale() > 1.0 {
+        miniquad::window::set_window_size(width as u32, height as u32);
     }
 }
 

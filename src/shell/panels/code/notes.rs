@@ -41,6 +41,13 @@ impl Notes {
             return Self::default();
         };
         let inside = trace.descendants(start.seq);
+        // After a frame too long to keep, the last values kept are not the last there were.
+        if shown.moment.seq.is_none()
+            && inside.last().is_some_and(|last| last.seq.0 + 1 == trace.window().end)
+            && trace.window().end < trace.total()
+        {
+            return Self { start: Some(start.seq), ..Self::default() };
+        }
         let now = inside.partition_point(|record| shown.has_happened(record));
         let mut lines: BTreeMap<u32, (LineNotes, Vec<&Record>)> = BTreeMap::new();
         for record in &inside[now.saturating_sub(REACH)..inside.len().min(now + REACH)] {

@@ -2,7 +2,7 @@
 
 use egui_macroquad::egui::{Align2, Color32, CursorIcon, Rect, Sense, Stroke, StrokeKind, Ui, pos2, vec2};
 
-use super::{emblem, outline_or_excuse, respond};
+use super::{emblem, outline_or_excuse, paging, respond};
 use crate::explain::Moment;
 use crate::shell::desk::Desk;
 use crate::shell::look::widgets::{self, PADDING, words};
@@ -64,6 +64,7 @@ impl Grid<'_> {
 impl LanesView {
     pub fn ui(&mut self, ui: &mut Ui, shown: &Shown, desk: &mut Desk) {
         let Some(outline) = outline_or_excuse(ui, shown, desk) else { return };
+        paging(ui, shown, outline, desk);
         if outline.lanes.marks.is_empty() {
             let excuse = match outline.is_filtered() {
                 true => "Nothing in this frame matches the filter.",

@@ -10,10 +10,10 @@ pub use tree::TreeView;
 use crate::explain::{Moment, Question};
 use crate::profile::{Evidence, Rule, Runtime};
 use crate::shell::desk::Desk;
-use crate::shell::look::widgets::{self, menu_item, prose, words};
+use crate::shell::look::widgets::{self, menu_item, prose, thousands, words};
 use crate::shell::look::{THEME, icon};
 use crate::shell::worker::{Command, Outline, Shown};
-use crate::trace::{InstanceId, Kind, Record, Reorder};
+use crate::trace::{InstanceId, Kind, Record, Reorder, Seq};
 
 const LISTED_PASSES: usize = 20;
 const COPIED_RECORDS: usize = 100_000;
@@ -179,4 +179,25 @@ fn order_menu(ui: &mut Ui, record: &Record, this: InstanceId, shown: &Shown, des
     if menu_item(ui, icon::ARROW_LINE_DOWN, &format!("What if {name} ran last?"), "") {
         desk.reorder(shown.moment.frame, Reorder { pass, order: others.chain([this]).collect() });
     }
+}
+
+/// For a frame with more records than are kept at once, the way to the rest.
+fn paging(ui: &mut Ui, shown: &Shown, outline: &Outline, desk: &mut Desk) {
+    let (kept, total) = (outline.trace.window(), outline.trace.total());
+    if kept.len() == total as usize && !outline.trace.is_cut_short() {
+        return;
+    }
+    widgets::header(ui, |ui| {
+        let [first, last, all] = [kept.start + 1, kept.end, total].map(|number| thousands(number.into()));
+        let cut = if outline.trace.is_cut_short() { ", where --max-trace-records cut the frame" } else { "" };
+        widgets::caption(ui, &format!("Records {first} to {last} of {all}{cut}"));
+        widgets::from_right(ui, |ui| {
+            if kept.end < total && widgets::icon_button(ui, icon::CARET_DOUBLE_RIGHT, "Later records").clicked() {
+                desk.go(Moment::at(shown.moment.frame, Seq(kept.end)));
+            }
+            if kept.start > 0 && widgets::icon_button(ui, icon::CARET_DOUBLE_LEFT, "Earlier records").clicked() {
+                desk.go(Moment::at(shown.moment.frame, Seq(kept.start - 1)));
+            }
+        });
+    });
 }

@@ -5,10 +5,10 @@ use std::sync::{Arc, Weak};
 use egui_macroquad::egui::{Align2, Rect, Response, Ui, vec2};
 use rustc_hash::FxHashMap;
 
-use super::{emblem, evidence_colour, outline_or_excuse, respond};
+use super::{emblem, evidence_colour, outline_or_excuse, paging, respond};
 use crate::explain::Moment;
 use crate::shell::desk::Desk;
-use crate::shell::look::widgets::{self, Phrase, ROW, code, thousands, words};
+use crate::shell::look::widgets::{self, Phrase, ROW, code, words};
 use crate::shell::look::{Rows, THEME, icon, medium, regular, tint};
 use crate::shell::worker::{Outline, Shown};
 use crate::trace::{Kind, Record, Seq};
@@ -132,25 +132,4 @@ fn row(ui: &Ui, mut area: Rect, response: Response, record: &Record, shown: &Sho
     };
     phrase.paint(&painter, area);
     respond(response, record, shown, desk);
-}
-
-/// For a frame with more records than are kept at once, the way to the rest.
-fn paging(ui: &mut Ui, shown: &Shown, outline: &Outline, desk: &mut Desk) {
-    let (kept, total) = (outline.trace.window(), outline.trace.total());
-    if kept.len() == total as usize && !outline.trace.is_cut_short() {
-        return;
-    }
-    widgets::header(ui, |ui| {
-        let [first, last, all] = [kept.start + 1, kept.end, total].map(|number| thousands(number.into()));
-        let cut = if outline.trace.is_cut_short() { ", where --max-trace-records cut the frame" } else { "" };
-        widgets::caption(ui, &format!("Records {first} to {last} of {all}{cut}"));
-        widgets::from_right(ui, |ui| {
-            if kept.end < total && widgets::icon_button(ui, icon::CARET_DOUBLE_RIGHT, "Later records").clicked() {
-                desk.go(Moment::at(shown.moment.frame, Seq(kept.end)));
-            }
-            if kept.start > 0 && widgets::icon_button(ui, icon::CARET_DOUBLE_LEFT, "Earlier records").clicked() {
-                desk.go(Moment::at(shown.moment.frame, Seq(kept.start - 1)));
-            }
-        });
-    });
 }
