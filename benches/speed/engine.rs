@@ -10,15 +10,16 @@ const CROWD: &str = include_str!("../scenes/crowd.json");
 pub fn trace_cost() -> Result {
     let (mut simulation, mut frame, mut records) = (start(SWARM, Some(0))?, 30, 0);
     simulation.seek(frame)?;
-    let [traced, untraced] = best_times(|contender| {
-        if contender == 0 {
-            return time(|| Ok(simulation.trace(frame + 1, ..).inspect(|trace| records = trace.total())?));
+    let [kept, counted, untraced] = best_times(|contender| {
+        if let Some(&keep) = [u32::MAX, 0].get(contender) {
+            return time(|| Ok(simulation.trace(frame + 1, ..keep).inspect(|trace| records = trace.total())?));
         }
         frame += 1;
         time(|| Ok(simulation.seek(frame)?))
     })?;
-    println!("trace: one frame of swarm, keeping all {records} records");
-    println!("  {traced:.2} ms traced, {untraced:.2} ms untraced: {}", against(traced / untraced, 10.0, "x"));
+    println!("trace: one frame of swarm, {records} records, {untraced:.2} ms untraced");
+    println!("  {kept:.2} ms keeping every record: {}", against(kept / untraced, 10.0, "x"));
+    println!("  {counted:.2} ms making them all and keeping none: {}", against(counted / untraced, 10.0, "x"));
     Ok(())
 }
 

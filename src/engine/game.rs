@@ -56,7 +56,7 @@ pub struct Game {
     pub(super) heap: Heap,
     pub(super) library: Library,
     pub(super) world: World,
-    frames_run: u32,
+    pub(super) frames_run: u32,
     /// Where the last frame stopped, if it did not reach its end.
     pub(super) stack: Vec<StackFrame>,
 }
@@ -106,10 +106,9 @@ impl Game {
         body: impl FnOnce(&mut Vm, &Blueprint) -> T,
     ) -> T {
         let Game { blueprint, heap, library, world: host, .. } = self;
-        let Blueprint { compiled, builtins, rules: profile, limits, .. } = &**blueprint;
+        let Blueprint { compiled, builtins, limits, .. } = &**blueprint;
         let program = program.unwrap_or(&compiled.program);
-        Setup { program, builtins, profile, limits, heap, library, host, log, tracer, cancel }
-            .run(|vm| body(vm, blueprint))
+        Setup { program, builtins, limits, heap, library, host, log, tracer, cancel }.run(|vm| body(vm, blueprint))
     }
 }
 
@@ -189,10 +188,6 @@ fn report(compiled: &Compiled, builtins: &Builtins) -> Report {
 impl Machine for Game {
     fn legend(&self) -> &Arc<Legend> {
         &self.blueprint.legend
-    }
-
-    fn frames_run(&self) -> u32 {
-        self.frames_run
     }
 
     fn advance(&mut self, turn: Turn<'_>) -> Outcome {

@@ -70,10 +70,6 @@ impl Machine for Script {
         &self.legend
     }
 
-    fn frames_run(&self) -> u32 {
-        self.has_run.into()
-    }
-
     fn advance(&mut self, turn: Turn<'_>) -> Outcome {
         let (state, outcome) =
             Vm::new(&self.program, State::default(), self.limits, self.source(), turn).run(&self.entries);

@@ -11,9 +11,6 @@ use crate::base::Diagnostic;
 pub trait Machine: Any + Send + Sync {
     fn legend(&self) -> &Arc<Legend>;
 
-    /// How many frames have run; so the number of the next one.
-    fn frames_run(&self) -> u32;
-
     /// Runs the next frame. After any ending but `Frame`, the machine shows the state where it
     /// stopped and must not be advanced again.
     fn advance(&mut self, turn: Turn<'_>) -> Outcome;

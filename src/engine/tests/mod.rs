@@ -83,12 +83,12 @@ impl Case {
 
     fn advance(
         &self,
-        game: &mut dyn Machine,
+        game: &mut Game,
         log: &mut Vec<String>,
         tracer: Option<&mut dyn Tracer>,
         reorder: Option<&Reorder>,
     ) -> Outcome {
-        let (input, cancel) = ((self.input)(game.frames_run()), AtomicBool::new(false));
+        let (input, cancel) = ((self.input)(game.frames_run), AtomicBool::new(false));
         let (log, tracer) = (&mut |line: &str| log.push(line.into()), tracer.map(|tracer| tracer as &mut dyn Tracer));
         let paint = tracer.is_some();
         game.advance(Turn { input: &input, tracer, log, reorder, paint, cancel: &cancel })
@@ -99,9 +99,9 @@ impl Case {
         let (mut game, mut log) = (self.start(settings), Vec::new());
         for frame in 0..=self.frames {
             log.extend((frame > 0).then(|| "|".into()));
-            let mut copy = game.snapshot();
+            let mut copy = game.clone();
             let outcome = self.advance(&mut game, &mut log, None, None);
-            let traced = self.advance(&mut *copy, &mut Vec::new(), Some(&mut |_| Ok(())), None);
+            let traced = self.advance(&mut copy, &mut Vec::new(), Some(&mut |_| Ok(())), None);
             assert_eq!((traced.ending, traced.work, copy.digest()), (outcome.ending, outcome.work, game.digest()));
             if outcome.ending != Ending::Frame {
                 log.push(outcome.errors.first().map_or("finished".into(), |error| format!("error: {}", error.message)));

@@ -32,6 +32,7 @@ pub struct At {
 #[derive(Clone, Debug)]
 pub struct Signature {
     pub name: Name,
+    #[cfg_attr(not(test), expect(dead_code, reason = "a test writes the docs from it"))]
     pub topic: &'static str,
     pub arguments: RangeInclusive<usize>,
     /// What a function that is not modelled returns.
@@ -63,10 +64,12 @@ pub enum Scope {
 #[derive(Clone, Debug)]
 pub struct VariableInfo {
     pub name: Name,
+    #[cfg_attr(not(test), expect(dead_code, reason = "a test writes the docs from it"))]
     pub topic: &'static str,
     pub scope: Scope,
     /// For an array such as `alarm`, how many entries it has. The VM checks the index.
     pub length: Option<u32>,
+    #[cfg_attr(not(test), expect(dead_code, reason = "a test writes the docs from it"))]
     pub writable: bool,
     /// The variables that a write to this one may change too. The VM traces those changes.
     pub linked: &'static [&'static str],

@@ -195,10 +195,6 @@ impl Heap {
         self.objects.get_mut(id.0).role = Role::Removed;
     }
 
-    pub fn attach_instance(&mut self, id: StructId, slot: InstanceSlot) {
-        self.objects.get_mut(id.0).role = Role::Instance(slot);
-    }
-
     #[inline]
     fn new_object(&mut self, role: Role, number: u32) -> StructId {
         self.charge(size_of::<Object>());

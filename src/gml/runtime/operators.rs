@@ -13,7 +13,7 @@ const EXACT: u64 = 1 << 53;
 #[inline(always)]
 pub(super) fn modulo(a: f64, b: f64) -> f64 {
     let (whole_a, whole_b) = (a as i64, b as i64);
-    if whole_a >= 0 && whole_a < i64::MAX && whole_b > 0 && whole_a as f64 == a && whole_b as f64 == b {
+    if (0..i64::MAX).contains(&whole_a) && whole_b > 0 && whole_a as f64 == a && whole_b as f64 == b {
         (whole_a as u64 % whole_b as u64) as f64
     } else {
         a % b

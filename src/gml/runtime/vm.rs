@@ -10,7 +10,6 @@ use super::probes::Tracing;
 use super::{Builtins, Fault, Heap, Host, InstanceSlot, Key, Marker, Program, Result, StructId, Value};
 use crate::base::{Limit, Limits};
 use crate::gml::library::Library;
-use crate::profile::Profile;
 use crate::trace::{Interest, Recorder, Tracer};
 
 /// Every register number fits a window of this size, so the interpreter needs no bounds checks.
@@ -31,7 +30,6 @@ thread_local! {
 pub struct Setup<'a, 't, H: Host> {
     pub program: &'a Program,
     pub builtins: &'a Builtins<H>,
-    pub profile: &'a Profile,
     pub limits: &'a Limits,
     pub heap: &'a mut Heap,
     pub library: &'a mut Library,
@@ -46,7 +44,6 @@ pub struct Setup<'a, 't, H: Host> {
 pub struct Vm<'a, H: Host> {
     pub program: &'a Program,
     pub builtins: &'a Builtins<H>,
-    pub profile: &'a Profile,
     pub limits: &'a Limits,
     pub heap: &'a mut Heap,
     pub library: &'a mut Library,
@@ -85,13 +82,12 @@ impl<H: Host> Setup<'_, '_, H> {
         if registers.len() != size {
             registers = vec![0; size];
         }
-        let recorder = self.tracer.map(|tracer| Recorder::new(tracer));
+        let recorder = self.tracer.map(|tracer| Recorder::new(tracer as &mut dyn Tracer));
         let interest = recorder.as_ref().map(Recorder::interest);
         let watched = if let Some(Interest::WritesTo(name)) = interest { self.heap.find_key(&name) } else { None };
         let mut vm = Vm {
             program: self.program,
             builtins: self.builtins,
-            profile: self.profile,
             limits: self.limits,
             heap: self.heap,
             library: self.library,

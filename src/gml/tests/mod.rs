@@ -118,7 +118,6 @@ impl<'a> Scripts<'a> {
             let setup = Setup {
                 program: &self.compiled.program,
                 builtins: self.builtins,
-                profile,
                 limits: &self.limits,
                 heap: &mut heap,
                 library: &mut library,
