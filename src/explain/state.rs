@@ -157,6 +157,7 @@ impl Comparer<'_> {
             (None, true) => format!("no such {object}"),
             (None, false) => format!("{who} destroyed"),
             (Some(Status::Deactivated), _) => format!("{who} deactivated"),
+            (Some(Status::Waiting), _) => format!("{who} not yet created"),
             (Some(_), true) => format!("a new {object}"),
             (Some(_), false) => format!("{who} alive"),
         });
