@@ -26,6 +26,9 @@
 //! # Ok::<(), tickscope::Error>(())
 //! ```
 
+// Part of the core serves the window alone. The default build still reports what nothing uses.
+#![cfg_attr(not(feature = "gui"), allow(dead_code, unused_imports))]
+
 mod api;
 mod base;
 mod cli;
