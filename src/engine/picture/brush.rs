@@ -109,7 +109,8 @@ impl Brush {
     /// The screen keeps what came first. A surface may be added to for ever, so it keeps what came last.
     fn push(&mut self, item: Item) {
         let (sheet, weight, nesting) = (&mut self.sheet, item.shape.weight(), item.shape.nesting());
-        if self.on_surface && weight <= self.capacity && sheet.weight + weight > self.capacity {
+        let is_too_deep = self.on_surface && nesting > MOST_NESTING;
+        if self.on_surface && !is_too_deep && weight <= self.capacity && sheet.weight + weight > self.capacity {
             let room = (self.capacity - weight) / 4 * 3;
             let mut dropped = 0;
             while sheet.weight > room {
@@ -119,7 +120,7 @@ impl Brush {
             sheet.items.drain(..dropped);
             sheet.overflowed = true;
         }
-        if sheet.weight + weight > self.capacity || self.on_surface && nesting > MOST_NESTING {
+        if sheet.weight + weight > self.capacity || is_too_deep {
             sheet.overflowed = true;
         } else {
             (sheet.weight, sheet.nesting) = (sheet.weight + weight, sheet.nesting.max(nesting));
