@@ -41,9 +41,10 @@ pub fn paint(painter: &Painter, pane: &Pane, selected: Option<InstanceId>) -> Ma
 }
 
 /// The collision tests worth showing. Inside a frame: those of the code that is running, through its current
-/// line, and the contacts so far. After it: the selected instance's, or in a scene anyone's.
+/// line, and the contacts so far. After it: all of a scene's, but none over a game's picture.
 fn tests(shown: &Shown, selected: Option<InstanceId>) -> Vec<&Record> {
-    let Some(outline) = &shown.outline else { return Vec::new() };
+    let is_wanted = shown.moment.seq.is_some() || !shown.document.is_project();
+    let Some(outline) = shown.outline.as_ref().filter(|_| is_wanted) else { return Vec::new() };
     let start = shown.path().filter(|record| starts_code(record)).last().map(|start| start.seq);
     let is_of_interest = |record: &&Record| {
         let is_own = !shown.document.is_project() || selected.is_some_and(|id| record.involves(id));

@@ -186,5 +186,8 @@ fn place(beside: Rect, size: Vec2, viewport: Rect, boxes: &[Rect], taken: &[Rect
         let cost: f32 = boxes.iter().chain(taken).chain(taken).map(overlap).map(|size| size.x * size.y).sum();
         ((cost + hidden * 2.0) / 30.0) as u32
     };
-    spots.min_by_key(covered).unwrap_or(beside)
+    let inside = |spot: Rect| {
+        spot.translate(vec2((viewport.left() - spot.left()).max(0.0) + (viewport.right() - spot.right()).min(0.0), 0.0))
+    };
+    spots.map(inside).min_by_key(covered).unwrap_or(beside)
 }
