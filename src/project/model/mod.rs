@@ -65,7 +65,7 @@ pub struct Project {
 }
 
 /// The game options that change what code does.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub struct Options {
     /// Bounding boxes are whole, inclusive pixels, as before 2022.
     pub collision_compatibility: bool,
@@ -76,12 +76,6 @@ pub struct Options {
 impl Options {
     /// How every version behaved before these became options.
     pub(super) const LEGACY: Options = Options { collision_compatibility: true, copy_on_write: true };
-}
-
-impl Default for Options {
-    fn default() -> Self {
-        Self { collision_compatibility: false, copy_on_write: false }
-    }
 }
 
 #[derive(Clone, Debug, Default, PartialEq)]
