@@ -88,7 +88,8 @@ impl fmt::Display for Diagnostic {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let label = if self.severity == Severity::Error { "error" } else { "warning" };
         write!(f, "{label}: {}", clip(&self.message, MESSAGE_WIDTH))?;
-        let location: Vec<&str> = [&self.file, &self.part].into_iter().flatten().map(String::as_str).collect();
+        let mut location: Vec<&str> = [&self.file, &self.part].into_iter().flatten().map(String::as_str).collect();
+        location.dedup();
         if !location.is_empty() {
             write!(f, "\n  at {}", clip(&location.join(", "), MESSAGE_WIDTH))?;
         }

@@ -29,6 +29,8 @@ pub struct Assignment {
     pub at: Position,
     /// False for `+=` and its kin, which need a value to be there.
     pub plain: bool,
+    /// The `1` of `alarm[1]`, where the code spells it out.
+    pub index: Option<f64>,
 }
 
 /// A source's top level, or one function.
@@ -216,7 +218,7 @@ fn gather(sources: &[Source], bodies: &[Vec<Stmt>]) -> (Vec<Unit>, FxHashMap<Nam
                 && let Some((name, whose)) = variable(target, bare)
                 && (whose != bare || !locals.contains(&(unit, name)))
             {
-                units[unit].assignments.push(Assignment { name, whose, at, plain });
+                units[unit].assignments.push(Assignment { name, whose, at, plain, index: literal_index(target) });
             }
             next.extend(node.parts().into_iter().rev().map(|(part, _)| (part, unit, bare)));
         }
@@ -224,6 +226,11 @@ fn gather(sources: &[Source], bodies: &[Vec<Stmt>]) -> (Vec<Unit>, FxHashMap<Nam
     let assignments = units.iter_mut().flat_map(|unit| &mut unit.assignments);
     assignments.filter(|assignment| globals.contains(&assignment.name)).for_each(|found| found.whose = Whose::Global);
     (units, by_name)
+}
+
+fn literal_index(target: &Expr) -> Option<f64> {
+    let ExprKind::Index { indices, .. } = &target.kind else { return None };
+    if let ExprKind::Real(index) = indices.first()?.kind { Some(index) } else { None }
 }
 
 /// The variable that an assignment's target names, or that holds the array it indexes.

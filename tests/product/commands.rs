@@ -239,3 +239,14 @@ fn a_build_without_the_window_says_so() {
         assert!(ran.status == Some(2) && ran.stderr.contains("`gui` feature"), "{ran}");
     }
 }
+
+#[test]
+fn a_script_that_needs_a_caller_does_not_run_at_the_start() {
+    let scene = r#"{
+      "scripts": { "hurt": "hp -= 1; x += 4;", "greet": "show_debug_message(\"hello\");" },
+      "objects": [{ "name": "obj_A", "events": { "create": "hp = 5; hurt(); greet();" } }],
+      "instances": [{ "name": "a", "object": "obj_A" }]
+    }"#;
+    let ran = Folder::new().with("old.json", scene).run("run old.json --print a.hp --print a.x");
+    assert_eq!((ran.stdout.as_str(), ran.status), ("hello\nhello\n4\n4\n", Some(0)), "{ran}");
+}

@@ -141,7 +141,7 @@ impl MissedOverlaps {
                 Wording::new(
                     format!(
                         "{caller} overlapped {count} instances, but instance_place returns one: the code used \
-                    {picked} and missed {passed}. The pick is not the nearest: {rule}."
+                    {picked} and missed {passed}. Distance plays no part in the pick: {rule}."
                     ),
                     "Get them all with instance_place_list and loop over the list, or use a collision event, which \
                     runs once for each.",

@@ -1,7 +1,7 @@
 //! `stale-read`: a position is copied, and the engine moves its owner later in that frame.
 
 use indexmap::IndexMap;
-use rustc_hash::{FxBuildHasher, FxHashMap};
+use rustc_hash::{FxBuildHasher, FxHashMap, FxHashSet};
 use smallvec::SmallVec;
 
 use super::marked::Marked;
@@ -72,6 +72,8 @@ pub struct StaleReads {
     plain_reads: SmallVec<[Place; 8]>,
     /// The position and the copy's distance from it, in the frame before.
     offsets: FxHashMap<Place, (f64, f64)>,
+    /// Reads whose copy was later set against the moved position, which is how code measures a move.
+    measured: FxHashSet<Seq>,
 }
 
 impl Default for StaleReads {
@@ -92,6 +94,7 @@ impl Default for StaleReads {
             passing,
             plain_reads,
             offsets,
+            measured: FxHashSet::default(),
         }
     }
 }
@@ -99,6 +102,7 @@ impl Default for StaleReads {
 impl Detector for StaleReads {
     fn record(&mut self, record: &Record, review: &mut Review) {
         use Cause::*;
+        self.note_measurement(record.kind.uses());
         match &record.kind {
             Kind::Line => self.plain_reads.clear(),
             Kind::Read { place, value, .. } if record.at.is_some() => match value.handle() {
@@ -150,6 +154,7 @@ impl Detector for StaleReads {
         self.moves.clear();
         self.holders.clear();
         self.passing.clear();
+        self.measured.clear();
     }
 }
 
@@ -181,6 +186,20 @@ impl StaleReads {
             let handler = review.handlers.last().copied();
             self.values
                 .mark(record.seq, Origin { owner, quantity, name, value, seq: record.seq, at: record.at, handler });
+        }
+    }
+
+    fn note_measurement(&mut self, uses: &[Seq]) {
+        let origins: SmallVec<[&Origin; 4]> = self.values.among(uses).take(4).collect();
+        for early in &origins {
+            let is_after_move = |late: &&Origin| {
+                (late.owner, late.quantity) == (early.owner, early.quantity)
+                    && self.shift(early.owner, early.quantity, early.seq) != 0.0
+                    && self.shift(late.owner, late.quantity, late.seq) == 0.0
+            };
+            if origins.iter().any(is_after_move) {
+                self.measured.insert(early.seq);
+            }
         }
     }
 
@@ -269,7 +288,7 @@ impl StaleReads {
                 let keeps_up = is_close(self.shift(holder, quantity, copy.seq), shift, true);
                 !keeps_up && (offset == 0.0 || positions().all(|origin| origin.owner != holder))
             }
-            None => is_alone && (offset == 0.0 || is_steady),
+            None => is_alone && !self.measured.contains(&origin.seq) && (offset == 0.0 || is_steady),
         };
         let allows_for_move = offset != 0.0
             && copy.origins.iter().any(|speed| speed.quantity == Quantity::Speed && speed.owner == origin.owner);

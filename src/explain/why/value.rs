@@ -326,7 +326,9 @@ impl Inquiry<'_> {
             // Any object may have an `x`, so a line that reaches into another instance counts only for a script's own name.
             _ => whose == Whose::Another && !["x", "y", "alarm"].contains(&name.as_str()),
         };
+        let element = if let Slot::Element(_, index) = place.slot { Some(f64::from(index)) } else { None };
         let assignments = self.code.assignments_to(name).filter(|found| could_write(found.whose, found.at));
+        let assignments = assignments.filter(|found| found.index.zip(element).is_none_or(|(one, other)| one == other));
         let mut lines: Vec<(Position, Whose)> = assignments.map(|found| (found.at, found.whose)).collect();
         lines.dedup();
         let (count, mut wrote) = (lines.len(), Vec::new());

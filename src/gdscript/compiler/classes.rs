@@ -195,7 +195,7 @@ impl<'a> Compiler<'a> {
 
     pub(super) fn initializers(&mut self, class: ClassId) -> Compiled<()> {
         for (moment, name) in
-            [(Moment::Load, "@static_initializer"), (Moment::New, "@implicit_new"), (Moment::Ready, "@implicit_ready")]
+            [(Moment::Load, "@static_initializer"), (Moment::New, "new"), (Moment::Ready, "@implicit_ready")]
         {
             self.open_scope(class, moment == Moment::Load, Ty::VOID);
             let (mut statements, mut start) = (Vec::new(), None);

@@ -20,7 +20,7 @@ use self::function::Body;
 use self::symbols::Symbols;
 use super::syntax::ast::{self, Stmt, StmtKind};
 use super::syntax::{self, Macros};
-use super::{Catalog, Function, FunctionId, Heap, Program, Value};
+use super::{Catalog, Function, FunctionId, Heap, Op, Program, Value};
 use crate::base::{Diagnostic, Limits, Name, Source, SourceId};
 use crate::profile::{Dialect, Profile};
 
@@ -168,14 +168,13 @@ pub fn compile(input: &Input<'_>) -> Compiled {
             .filter_map(|script| symbols.functions.get(&script.name).copied())
             .collect(),
     };
-    // A script that reads its arguments is written to be called, and could only fail without any.
-    let takes_arguments = |id: &FunctionId| program.function(*id).parameters > 0 || program.function(*id).variadic;
     let at_start =
         input.scripts.iter().filter(|script| script.runs_at_start && parsed.bodies[script.source.0 as usize].is_ok());
-    let startup = at_start.map(|script| FunctionId(script.source.0)).filter(|id| !takes_arguments(id)).collect();
+    let at_start = at_start.map(|script| FunctionId(script.source.0));
+    let startup = at_start.filter(|&id| !needs_a_caller(&program, id, input.dialect)).collect();
     Compiled {
         code: (0..input.sources.len() as u32).map(FunctionId).collect(),
-        warnings: parsed.warnings.into_iter().chain(compiler.warnings).collect(),
+        warnings: parsed.warnings.into_iter().chain(hidden_builtins(input)).chain(compiler.warnings).collect(),
         missing: compiler.missing.into_iter().collect(),
         native_uses: compiler.native_uses,
         macros: parsed.macros,
@@ -185,6 +184,28 @@ pub fn compile(input: &Input<'_>) -> Compiled {
         errors,
         symbols,
     }
+}
+
+/// Whether a script is written to be called, 1.4 style, so that running it at the start could only fail:
+/// it reads its arguments or, in a scene, other code names it and it uses the variables of `self`.
+fn needs_a_caller(program: &Program, id: FunctionId, dialect: Dialect) -> bool {
+    let script = program.function(id);
+    let uses_self = |op: &Op| matches!(op, Op::GetOwn { .. } | Op::GetOwnBuiltin { .. } | Op::SetOwnBuiltin { .. });
+    let names_it = |op: &Op| match *op {
+        Op::Call { function, .. } => function == id,
+        Op::Const { value, .. } => value == id.into(),
+        _ => false,
+    };
+    let is_named = || program.functions.iter().flat_map(|function| &function.plain.ops).any(names_it);
+    let is_method = dialect == Dialect::Scene && script.plain.ops.iter().any(uses_self) && is_named();
+    script.parameters > 0 || script.variadic || is_method
+}
+
+fn hidden_builtins(input: &Input<'_>) -> impl Iterator<Item = Diagnostic> {
+    let clashing = input.constants.iter().filter(|(name, _)| input.catalog.variable(*name).is_some());
+    clashing.map(|(name, _)| {
+        Diagnostic::warning(format!("`{name}` names an instance or an asset, and so hides the built-in variable"))
+    })
 }
 
 impl Compiled {

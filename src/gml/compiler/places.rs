@@ -88,7 +88,10 @@ impl<'t> Builder<'_, '_, 't> {
             && matches!(place, Place::Constant(_) | Place::This | Place::Other | Place::Computed(_))
         {
             let text = self.body.source.1.slice(expr.span);
-            return Err(self.error(expr.span, format!("cannot assign to `{text}`: it is not a variable")));
+            let is_asset =
+                matches!(expr.kind, ExprKind::Name(name) if self.compiler.symbols.constants.contains_key(&name));
+            let cause = if is_asset { "it names an instance or an asset" } else { "it is not a variable" };
+            return Err(self.error(expr.span, format!("cannot assign to `{text}`: {cause}")));
         }
         Ok(place)
     }

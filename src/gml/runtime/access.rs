@@ -256,7 +256,7 @@ impl<H: Host> Vm<'_, H> {
     pub(super) fn read_index(&mut self, array: Value, index: Value) -> Result<Value> {
         let (array, index) = (self.indexed_array(array)?, self.item_index(index)?);
         let items = self.heap.array(array);
-        let describe = || format!("index {index} is out of range: the array has {} items", items.len());
+        let describe = || format!("index {index} is out of range: the array's length is {}", items.len());
         let value = items.get(index).ok_or_else(|| Fault::error(describe()))?;
         if self.traced {
             self.note_read(self.item_place(array, index), value, None)?;

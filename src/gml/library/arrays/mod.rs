@@ -38,7 +38,7 @@ pub fn declare<H: Host>(builtins: &mut Builtins<H>) {
         let (id, index) = (vm.array(args[0])?, vm.int(args[1])?);
         match (usize::try_from(index), vm.heap.array(id).len()) {
             (Ok(index), length) if index < length => read(vm, id, index),
-            (_, length) => Err(Fault::error(format!("index {index} is out of range: the array has {length} items"))),
+            (_, length) => Err(Fault::error(format!("index {index} is out of range: the array's length is {length}"))),
         }
     });
     builtins.function("array_set", 3..=3, |vm, args| {
