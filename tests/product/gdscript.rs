@@ -70,7 +70,7 @@ fn mistakes_and_missing_parts_are_refused_by_name() {
     "#]].assert_eq(&first_errors(&scripts, "run a.gd"));
     expect![[r#"
         ! error: "totl" is not declared in the current scope, or is a part of the engine that is not modelled.
-        !   at a.gd, a.gd:3:8
+        !   at a.gd:3:8
         !      print(totl)
         !            ^
         !   did you mean `total`?

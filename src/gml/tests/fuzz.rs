@@ -96,10 +96,9 @@ fn wrong_arguments_never_panic() {
             let scripts =
                 Scripts::compile(builtins, sources(calls.iter().map(String::as_str)), Dialect::Modern, tight_limits());
             let errors = scripts.run_both_ways("").errors;
-            assert!(
-                scripts.compiled.errors.is_empty() && !errors.iter().any(|error| error.starts_with("script0:")),
-                "{errors:?}"
-            );
+            // The fixtures must run. A drawn call may run them again, though, until the steps are used up.
+            let in_fixtures = |error: &String| error.starts_with("script0:") && !error.contains("--max-steps");
+            assert!(scripts.compiled.errors.is_empty() && !errors.iter().any(in_fixtures), "{errors:?}");
         })
     });
 }

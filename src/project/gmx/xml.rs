@@ -43,6 +43,8 @@ struct Node<'a> {
 
 impl<'a> Document<'a> {
     pub fn parse(text: &'a str, file: &Path, limits: &Limits) -> Result<Self, Diagnostic> {
+        // The reader would skip a byte order mark without counting it, and so give wrong offsets.
+        let text = text.trim_start_matches('\u{feff}');
         let (mut document, mut offset) = (Self::default(), 0);
         document.fill(text, limits, &mut offset).map(|()| document).map_err(|cause| {
             let (number, before) =
@@ -213,4 +215,16 @@ pub fn number(text: &str) -> Option<f64> {
 
 fn is_true(text: &str) -> bool {
     text.trim().eq_ignore_ascii_case("true") || number(text).is_some_and(|number| number != 0.0)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn byte_order_marks_do_not_shift_the_tags() {
+        let text = "\u{feff}\u{feff}<points><point/></points>";
+        let document = Document::parse(text, Path::new("path.gmx"), &Limits::default()).unwrap();
+        assert_eq!(document.nodes.iter().map(|node| node.tag).collect::<Vec<_>>(), ["points", "point"]);
+    }
 }
