@@ -6,6 +6,7 @@ use crate::Result;
 use crate::measure::{SWARM, against, best_times, start, time, vary};
 
 const CROWD: &str = include_str!("../scenes/crowd.json");
+const UNTRACED_FRAMES: u32 = 10;
 
 pub fn trace_cost() -> Result {
     let (mut simulation, mut frame, mut records) = (start(SWARM, Some(0))?, 30, 0);
@@ -14,8 +15,10 @@ pub fn trace_cost() -> Result {
         if let Some(&keep) = [u32::MAX, 0].get(contender) {
             return time(|| Ok(simulation.trace(frame + 1, ..keep).inspect(|trace| records = trace.total())?));
         }
-        frame += 1;
-        time(|| Ok(simulation.seek(frame)?))
+        // The first frames after a trace pay for its snapshot and its use of the cache, so they are left out.
+        simulation.seek(frame + UNTRACED_FRAMES)?;
+        frame += 2 * UNTRACED_FRAMES;
+        Ok(time(|| Ok(simulation.seek(frame)?))? / f64::from(UNTRACED_FRAMES))
     })?;
     println!("trace: one frame of swarm, {records} records, {untraced:.2} ms untraced");
     println!("  {kept:.2} ms keeping every record: {}", against(kept / untraced, 10.0, "x"));

@@ -11,6 +11,11 @@ const SPACING_WORK: u64 = if cfg!(test) { 100 } else { 200_000 };
 const SPACING_TIME: Duration = Duration::from_millis(12);
 /// but only once playing has taken this many times what a keyframe costs.
 const PLAY_PER_COST: u32 = 25;
+/// Scattered writes make a keyframe cost more the later it comes. So where frames are quick, one is overdue after
+/// this long and this many frames, and may then cost a larger share.
+const OVERDUE_TIME: Duration = Duration::from_millis(40);
+const OVERDUE_FRAMES: u32 = 256;
+const OVERDUE_PLAY_PER_COST: u32 = 4;
 /// How fast shared storage is copied when the run writes to it after a snapshot.
 const COPIED_BYTES_PER_MICROSECOND: usize = 4_000;
 
@@ -74,7 +79,9 @@ impl Keyframes {
         self.played = if previous.frame == mark.frame { Duration::ZERO } else { self.played + time };
         let gap = mark.work.saturating_sub(previous.work);
         let due = gap >= SPACING_WORK || self.played >= SPACING_TIME;
-        let is_paid_for = cfg!(test) || self.played >= self.cost * PLAY_PER_COST;
+        let is_overdue = self.played >= OVERDUE_TIME && mark.frame - previous.frame >= OVERDUE_FRAMES;
+        let price = self.cost * if is_overdue { OVERDUE_PLAY_PER_COST } else { PLAY_PER_COST };
+        let is_paid_for = cfg!(test) || self.played >= price;
         // One that splits a gap which thinning left would only be dropped again.
         let ahead = self.all.get(index + 1).map_or(gap, |next| next.mark.work.saturating_sub(mark.work));
         if due && gap.min(ahead) >= self.least_gap && is_paid_for && self.budget > 0 {
