@@ -84,7 +84,7 @@ impl Host for World {
                 marker.mark(*function);
             }
         }
-        marker.count(self.navigation.bytes());
+        marker.count(size_of_val(&self.timelines[..]) + self.navigation.bytes());
         self.scenery.mark(marker);
         self.canvas.mark(marker);
     }

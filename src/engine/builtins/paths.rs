@@ -172,11 +172,12 @@ fn add(vm: &mut Vm, path: Path) -> Result<Value> {
 
 pub fn edit(vm: &mut Vm, value: Value, change: impl FnOnce(&mut Path)) -> Result<Value> {
     let index = path(vm, value)?;
-    let Some(path) = vm.host.navigation.track_mut(index).map(Track::edit) else { return DONE };
+    let Some(track) = vm.host.navigation.track_mut(index) else { return DONE };
+    let (discarded, path) = (track.known_corners(), track.edit());
     let before = path.points.len();
     change(path);
     let after = path.points.len();
-    vm.spend(after / 4)?;
+    vm.spend(after / 4 + discarded * 2)?;
     nothing(vm.reserve_items(after * 3, after.saturating_sub(before) * 3))
 }
 

@@ -61,6 +61,11 @@ impl Track {
         &self.path
     }
 
+    /// How many corners have been worked out since the last edit.
+    pub fn known_corners(&self) -> usize {
+        self.corners.get().map_or(0, Vec::len)
+    }
+
     pub fn edit(&mut self) -> &mut Path {
         self.corners.take();
         &mut self.path
