@@ -98,3 +98,10 @@ macro_rules! case_files {
 }
 
 case_files!(stale_read order_dependent read_before_create hidden_parent_event missed_overlap ambiguous_object why diff);
+
+#[test]
+fn why_does_not_blame_the_line_of_another_alarm() {
+    let events = [("create", "alarm[0] = 2;"), ("step", "alarm[1] = 4;"), ("alarm_0", "")];
+    let ran = Folder::new().with("a.json", crate::support::scene(&events)).run("why a.json a.alarm[0] --frame 6");
+    assert!(ran.stdout.contains("alarm[0] = 2") && !ran.stdout.contains("alarm[1]"), "{ran}");
+}
