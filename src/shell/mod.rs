@@ -30,7 +30,7 @@ const DEFAULT_SIZE: (u16, u16) = (1360, 850);
 pub fn open(origin: Origin, options: Options) -> Result<(), Diagnostic> {
     let mut app = App::new(origin, options)?;
     app.await_first_file()?;
-    host::run(app, DEFAULT_SIZE).map(drop)
+    host::screen::fitted(DEFAULT_SIZE, |size| host::run(app, size)).map(drop)
 }
 
 /// A picture to take of the window: a PNG, or with several frames a GIF.

@@ -5,6 +5,7 @@ mod capture;
 mod keyboard;
 #[cfg(target_os = "linux")]
 mod nudge;
+pub mod screen;
 
 use std::cell::Cell;
 use std::panic::{self, AssertUnwindSafe};
