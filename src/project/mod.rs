@@ -15,6 +15,7 @@ mod search;
 #[cfg(test)]
 mod tests;
 mod text;
+mod text_file;
 mod yyp;
 
 use std::fs;
@@ -30,6 +31,7 @@ pub use overlay::{Change, CodeEdit, InstanceMove, Overlay};
 pub use patch::{LineChange, Obstacle, PATCH_EXTENSION, Patch, PatchEntry, hunks};
 pub use scene::*;
 pub use text::{Decoded, read_text};
+pub use text_file::TextFile;
 
 use crate::base::{Diagnostic, Limits};
 use archive::Archive;

@@ -19,7 +19,8 @@ pub struct SceneText {
 impl Scene {
     /// `earlier` with only the values changed that differ, or the tidy form if that would not read back as this scene.
     pub fn to_text_over(&self, earlier: &str) -> SceneText {
-        let text = self.rewrite(earlier).filter(|text| self.is_written_in(text)).unwrap_or_else(|| self.to_text());
+        let tidy = || self.to_text().replace('\n', line_end_of(earlier));
+        let text = self.rewrite(earlier).filter(|text| self.is_written_in(text)).unwrap_or_else(tidy);
         SceneText { drops_comments: comment_bytes(&text) < comment_bytes(earlier), text }
     }
 
