@@ -2,8 +2,8 @@
 
 use std::sync::Arc;
 
-use super::moved_lines::line_after_edit;
-use crate::base::Position;
+use super::moved_lines::surviving_line;
+use crate::base::{Position, Source};
 use crate::debugger::watching::{Curve, LineLog, LoggedLine, PlottedExpression, WatchList, WatchReply};
 use crate::explain::Moment;
 use crate::trace::{InstanceId, Legend, LineRun};
@@ -41,6 +41,8 @@ pub struct ExpressionPlot {
 pub struct LogOfLine {
     pub line: LoggedLine,
     pub log: LineLog,
+    /// The last code that had the line, while an edit has it deleted. An undo brings the log back.
+    pub deleted_from: Option<Source>,
 }
 
 #[derive(Default)]
@@ -73,7 +75,7 @@ impl WatchState {
                 }
             }
             WatchReply::Logged(line, part) => {
-                if let Some(log) = self.logs.iter_mut().find(|log: &&mut LogOfLine| log.line == line) {
+                if let Some(log) = self.logs.iter_mut().find(|log| log.line == line && log.deleted_from.is_none()) {
                     log.log.append(part);
                 }
             }
@@ -98,7 +100,7 @@ impl WatchState {
             expressions: self.expressions.clone(),
             selected: selected.filter(|_: &InstanceId| !self.expressions.is_empty()),
             plotted: self.plots.iter().map(|plot: &ExpressionPlot| plot.plotted.clone()).collect(),
-            logged: self.logs.iter().map(|log: &LogOfLine| log.line.clone()).collect(),
+            logged: self.logs.iter().filter(|log| log.deleted_from.is_none()).map(|log| log.line.clone()).collect(),
         };
         (list != self.sent).then(|| {
             self.sent = list.clone();
@@ -152,7 +154,7 @@ impl WatchState {
             let source: String = legend.source(at.source).name.clone();
             let line: LoggedLine =
                 LoggedLine { source, line: at.line, expression: String::new(), condition: String::new() };
-            self.logs.push(LogOfLine { line, log: LineLog::default() });
+            self.logs.push(LogOfLine { line, log: LineLog::default(), deleted_from: None });
         }
     }
 
@@ -170,16 +172,19 @@ impl WatchState {
     }
 
     pub fn log_index(&self, legend: &Legend, at: Position) -> Option<usize> {
-        self.logs.iter().position(|log: &LogOfLine| log.line.line == at.line && log.line.position(legend) == Some(at))
+        self.logs.iter().position(|log| log.line.line == at.line && log.position(legend) == Some(at))
     }
 
     /// Keeps each log on its line, where an edit has moved that.
     pub fn follow_code(&mut self, old: &Legend, new: &Legend) {
         for log in &mut self.logs {
-            if let (Some(before), Some(after)) = (log.line.position(old), log.line.position(new)) {
-                let moved: u32 =
-                    line_after_edit(before.line, old.source(before.source).text(), new.source(after.source).text());
-                log.change(|line: &mut LoggedLine| line.line = moved);
+            let source_in = |legend: &Legend| log.line.position(legend).map(|at| legend.source(at.source).clone());
+            let Some(before) = log.deleted_from.clone().or_else(|| source_in(old)) else { continue };
+            let moved = source_in(new).and_then(|after| surviving_line(log.line.line, before.text(), after.text()));
+            log.deleted_from = moved.is_none().then_some(before);
+            match moved {
+                Some(moved) => log.change(|line| line.line = moved),
+                None => log.log = LineLog::default(),
             }
         }
     }
@@ -190,6 +195,11 @@ impl WatchState {
 }
 
 impl LogOfLine {
+    /// None while its line is deleted.
+    pub fn position(&self, legend: &Legend) -> Option<Position> {
+        self.line.position(legend).filter(|_| self.deleted_from.is_none())
+    }
+
     fn change(&mut self, change: impl FnOnce(&mut LoggedLine)) {
         let before: LoggedLine = self.line.clone();
         change(&mut self.line);

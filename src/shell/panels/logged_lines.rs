@@ -68,7 +68,9 @@ impl LoggedLinesPanel {
         widgets::header(ui, |ui: &mut Ui| show_title(ui, shown, input, &mut actions));
         let mut changes: Vec<Action> = Vec::new();
         widgets::header(ui, |ui: &mut Ui| self.show_fields(ui, &shown.line, &mut changes));
-        if let Some(refusal) = &shown.log.refusal {
+        if shown.deleted_from.is_some() {
+            widgets::empty_state(ui, LOG_ICON, "This line was deleted. Its log comes back if the line does.");
+        } else if let Some(refusal) = &shown.log.refusal {
             Frame::NONE.inner_margin(Margin::symmetric(PADDING as i8, 8)).show(ui, |ui: &mut Ui| {
                 prose(&format!("Cannot log this: {refusal}"), THEME.signal.error).show(ui);
             });
@@ -182,7 +184,7 @@ fn show_title(ui: &mut Ui, shown: &LogOfLine, input: &LoggedLinesInput, actions:
         }
         widgets::from_left(ui, |ui: &mut Ui| {
             choose_log(ui, shown, input.watching, actions);
-            let Some(at): Option<Position> = shown.line.position(input.view.legend()) else { return };
+            let Some(at): Option<Position> = shown.position(input.view.legend()) else { return };
             let text: String = clip(input.view.legend().source(at.source).line(at.line).trim(), LONGEST_CODE);
             let area: Rect = ui.available_rect_before_wrap();
             let link: Response = ui.interact(area, ui.id().with("code"), Sense::CLICK);

@@ -135,3 +135,18 @@ fn a_log_stays_on_its_line_when_an_edit_moves_that() {
     window.click("701");
     assert_eq!(window.view().record().unwrap().at.unwrap().line, 4);
 }
+
+#[test]
+fn the_log_of_a_deleted_line_waits_for_the_line_to_come_back() {
+    let script = |body: &str| format!("func _init():\n\tfor i in 3:\n\t\tpass\n{body}");
+    let mut window = Window::open(RunSource::Pasted(script("\t\tprint(i)\n").into()));
+    let source = window.view().legend().sources[0].name.clone();
+    window.apply(Action::Watch(WatchAction::LogLine(line(&window.view(), &source, 4))));
+    enter(&mut window, "i + 700");
+    for body in ["", "\t\t\n\tprint(9)\n"] {
+        window.apply(Action::Edit(DraftEdit::SetCode { slot: CodeSlot::WholeFile, text: script(body) }));
+        window.screen.assert_shows(&["This line was deleted"]);
+    }
+    window.apply(Action::Undo);
+    window.screen.assert_shows(&["Ran 3 times", "702"]);
+}
