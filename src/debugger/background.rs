@@ -80,6 +80,7 @@ impl Session {
         let frames = self.timeline.frames();
         let is_behind = self.background.frames_covered[task as usize] < frames;
         match task {
+            BackgroundTask::Plot | BackgroundTask::Check if self.document.compile_error.is_some() => false,
             BackgroundTask::Trace => frame.trace.is_none(),
             BackgroundTask::Explain => self.background.open_question.is_some(),
             BackgroundTask::SavingRule => {
@@ -91,7 +92,7 @@ impl Session {
             BackgroundTask::Check => {
                 // The current frame stands for all of them.
                 let estimated_work = frame.outcome.work.max(LEAST_WORK_OF_A_FRAME).saturating_mul(frames.into());
-                is_behind && estimated_work <= MOST_WORK_CHECKED_UNASKED && self.document.compile_error.is_none()
+                is_behind && estimated_work <= MOST_WORK_CHECKED_UNASKED
             }
         }
     }

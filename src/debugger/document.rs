@@ -32,6 +32,8 @@ pub struct Document {
     pub has_messages: bool,
     /// Why `own_setup` cannot run, if no code has compiled since it was opened. `setup` is then a copy with no code.
     pub compile_error: Option<Diagnostic>,
+    /// The file, if it cannot be read as a scene at all. Even `own_setup` is then only a stand-in.
+    pub scene_text: Option<Source>,
 }
 
 /// What is being edited.
@@ -39,6 +41,8 @@ pub struct Document {
 pub enum Draft {
     Scene(Box<Scene>),
     Script(Source),
+    /// The JSON of a file that cannot be read as a scene.
+    SceneText(Source),
     /// The edits alone, since a GameMaker project's files are never written.
     Project(Overlay),
 }
@@ -47,7 +51,7 @@ impl Draft {
     pub fn overlay(&self) -> Option<&Overlay> {
         match self {
             Draft::Project(overlay) => Some(overlay),
-            Draft::Scene(_) | Draft::Script(_) => None,
+            Draft::Scene(_) | Draft::Script(_) | Draft::SceneText(_) => None,
         }
     }
 }
@@ -122,12 +126,18 @@ impl Document {
             problems,
             has_messages,
             compile_error: None,
+            scene_text: None,
         }
     }
 
     pub(super) fn standing_in_for(self, own_setup: RunSetup, error: Diagnostic) -> Self {
         let problems = vec![Problem::of(&error, &self.legend)];
         Self { own_setup, problems, has_messages: true, compile_error: Some(error), ..self }
+    }
+
+    /// Why no expression can be evaluated, while a stand-in is on show.
+    pub(super) fn refusal_to_evaluate(&self) -> Option<Diagnostic> {
+        self.compile_error.as_ref().map(|_| Diagnostic::error("nothing runs until the code compiles"))
     }
 
     pub fn scene(&self) -> Option<&Scene> {
@@ -165,6 +175,9 @@ impl Document {
     }
 
     pub fn to_draft(&self) -> Draft {
+        if let Some(text) = &self.scene_text {
+            return Draft::SceneText(text.clone());
+        }
         let setup = if self.compile_error.is_some() { &self.own_setup } else { &self.setup };
         match setup.program() {
             Program::Game(project) => match &project.scene {

@@ -25,6 +25,9 @@ impl Session {
         // Asking notes the files as seen, so that one which does not load is not reported as changed again.
         self.on_disk.changed_on_disk();
         let origin = file.map_or_else(|| self.on_disk.origin.clone(), RunSource::Path);
+        if self.document.scene_text.is_some() {
+            return self.reload_scene_text(origin);
+        }
         let setup = self.host.read_files(origin, self.document.own_setup.options.clone());
         // A save may have gone on while the files were being read.
         self.check_disk();
@@ -65,6 +68,10 @@ impl Session {
             Draft::Scene(scene) => self.document.own_setup.with_scene(&scene),
             Draft::Script(source) => Ok(self.document.own_setup.with_program(Program::Script(source))),
             Draft::Project(overlay) => Ok(self.document.own_setup.with_overlay(&overlay)),
+            Draft::SceneText(text) => {
+                self.check_scene_text(&text);
+                return Ok(());
+            }
         };
         self.rebuild(setup, self.document.reading)
     }
@@ -147,7 +154,7 @@ impl Session {
         Ok(())
     }
 
-    fn replace_code(&mut self, machine: LoadedMachine, document: Document) -> Result<(), Diagnostic> {
+    pub fn replace_code(&mut self, machine: LoadedMachine, document: Document) -> Result<(), Diagnostic> {
         let scripted = self.document.setup.window_inputs();
         self.document = Arc::new(document);
         self.replace_machine(machine, &scripted);

@@ -21,6 +21,7 @@ mod played_runs;
 pub mod profiling;
 mod request;
 mod room_plan;
+mod scene_text;
 mod searching;
 mod session;
 mod stand_in;
@@ -174,9 +175,8 @@ impl Debugger {
 
     /// What does not open leaves the last session as it is.
     fn open(&mut self, origin: RunSource, options: Options) -> Result<(), Unanswered> {
-        let setup = self.host.read_files(origin, options)?;
         let opening = self.document().map_or(0, |document| document.opening + 1);
-        let session = self.session.insert(Session::new(setup, opening, self.host.clone())?);
+        let session = self.session.insert(Session::open(origin, options, opening, self.host.clone())?);
         if session.document.legend.has_frames {
             session.replay_later();
         } else {

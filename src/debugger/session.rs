@@ -8,13 +8,14 @@ use super::comparing::{ComparedRun, ReorderedFrame};
 use super::current_frame::CurrentFrame;
 use super::found_runs::ParkedRun;
 use super::profiling::ProfileWork;
+use super::scene_text::open_as_text;
 use super::searching::PendingSearch;
 use super::stand_in::{NOTHING_RUNS, needs_real_code, stand_in_for};
 use super::watching::WatchWork;
 use super::{CheckedFrames, Completion, DebugReply, DebugRequest, DebuggerHost, Document, WorkBudget};
 use crate::base::Diagnostic;
 use crate::explain::{self, Moment, Question, Tally, Unanswered};
-use crate::playback::{Inputs, LoadedMachine, RunSetup, Stop, Timeline};
+use crate::playback::{Inputs, LoadedMachine, Options, RunSetup, RunSource, Stop, Timeline};
 use crate::trace::InstanceId;
 
 pub struct Session {
@@ -52,14 +53,18 @@ pub enum PendingWork {
 }
 
 impl Session {
-    pub fn new(setup: RunSetup, opening: u64, host: DebuggerHost) -> Result<Self, Diagnostic> {
-        let (machine, document) = match setup.machine() {
-            Ok(machine) => {
-                let document = Document::new(setup.clone(), &*machine, opening);
-                (machine, document)
-            }
-            Err(error) => stand_in_for(setup.clone(), error, opening)?,
+    pub fn open(origin: RunSource, options: Options, opening: u64, host: DebuggerHost) -> Result<Self, Diagnostic> {
+        let (machine, document) = match host.read_files(origin.clone(), options.clone()) {
+            Ok(setup) => match setup.machine() {
+                Ok(machine) => {
+                    let document = Document::new(setup, &*machine, opening);
+                    (machine, document)
+                }
+                Err(error) => stand_in_for(setup, error, opening)?,
+            },
+            Err(error) => open_as_text(&origin, &options, opening).ok_or(error)?,
         };
+        let setup = document.own_setup.clone();
         Ok(Self {
             document: Arc::new(document),
             timeline: new_timeline(machine, &setup, &host),
@@ -85,7 +90,7 @@ impl Session {
 
     /// Does the part of `request` that cannot be divided, and leaves the rest in `pending`.
     pub fn begin(&mut self, request: DebugRequest) -> Result<(), Unanswered> {
-        if self.document.compile_error.is_some() && needs_real_code(&request) {
+        if self.document.compile_error.is_some() && needs_real_code(&request, &self.document) {
             self.replies.push(DebugReply::Notice(NOTHING_RUNS.to_owned()));
             return Ok(());
         }

@@ -157,7 +157,10 @@ impl Session {
         let scope: ConsoleScope = view.console_scope(subject);
         let may_write: bool = !code.trim().starts_with(ONLY_READ);
         let bare: &str = code.trim().trim_start_matches(ONLY_READ).trim_start();
-        let Trial { printed, result } = view.now.machine.try_code(bare, scope, self.host.control.flag());
+        let Trial { printed, result } = match self.document.refusal_to_evaluate() {
+            Some(refusal) => Trial { printed: Vec::new(), result: Err(refusal) },
+            None => view.now.machine.try_code(bare, scope, self.host.control.flag()),
+        };
         let result: Result<ConsoleAnswer, Diagnostic> = match result {
             Ok(tried) if !tried.has_changed_state => {
                 Ok(ConsoleAnswer::new(tried.value, tried.after, StateChange::None))

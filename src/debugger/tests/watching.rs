@@ -231,3 +231,28 @@ fn a_log_follows_a_write_from_the_console_at_its_own_line() {
     driver.ask(DebugRequest::Watch(WatchRequest::GoToEntry { frame: 1, run: log.entries[2].run }));
     assert_eq!(values(&driver.view().now, &["a.n"]), "101");
 }
+
+#[test]
+fn nothing_answers_for_code_that_does_not_compile() {
+    use crate::debugger::console::{ConsoleReply, ConsoleRequest, Subject};
+    use crate::debugger::profiling::ProfileRequest;
+
+    const REFUSAL: &str = "nothing runs until the code compiles";
+    let folder = tempfile::tempdir().unwrap();
+    let file = folder.path().join("scene.json");
+    std::fs::write(&file, COUNTER.replace("n = 0;", "n = (;")).unwrap();
+    let mut driver = Driver::open(RunSource::Path(file));
+
+    watch(&mut driver, &["a.x"], None);
+    assert_eq!(shown(&mut driver, "a.x"), format!("error: {REFUSAL}"));
+    assert_eq!(curve(&mut driver, "a.x", None).failure.as_deref(), Some(REFUSAL));
+    log(&mut driver, "obj.step", 1, "", "");
+    assert_eq!(whole_log(&mut driver).refusal.as_deref(), Some(REFUSAL));
+    assert_eq!(notice(&driver.ask(DebugRequest::Profile(ProfileRequest::WholeRun))), NOTHING_RUNS);
+
+    let write = ConsoleRequest::Run { code: "a.x = 5".to_owned(), subject: Subject::Running { selected: None } };
+    let replies = driver.ask(DebugRequest::Console(write));
+    let [DebugReply::Console(ConsoleReply::Answered(entry))] = &replies[..] else { panic!("expected one answer") };
+    assert_eq!(entry.result.as_ref().err().unwrap().message, REFUSAL);
+    assert!(driver.debugger.unsaved_runs().is_empty());
+}

@@ -94,7 +94,11 @@ impl Session {
     pub fn continue_watching(&mut self) -> Result<(), Stop> {
         let frames: u32 = self.timeline.frames();
         let WatchWork { plots, logs, .. } = &mut self.watching;
-        if let Some(log) = logs.iter_mut().find(|log: &&mut Sweep<LineCollector>| log.is_behind(frames)) {
+        if let Some(refusal) = self.document.refusal_to_evaluate() {
+            self.replies.extend(logs.iter_mut().map(|log| log.refuse(&refusal)));
+            self.replies.extend(plots.iter_mut().map(|plot| plot.refuse(&refusal)));
+            Ok(())
+        } else if let Some(log) = logs.iter_mut().find(|log: &&mut Sweep<LineCollector>| log.is_behind(frames)) {
             log.advance(&mut self.timeline, &mut self.replies)
         } else if let Some(plot) = plots.iter_mut().find(|plot: &&mut Sweep<PlotCollector>| plot.is_behind(frames)) {
             plot.advance(&mut self.timeline, &mut self.replies)

@@ -60,13 +60,18 @@ impl<C: Collector> Sweep<C> {
         !self.has_given_up && self.next_frame < frames
     }
 
+    pub fn refuse(&mut self, reason: &Diagnostic) -> DebugReply {
+        self.has_given_up = true;
+        DebugReply::Watch(self.collector.refuse(reason))
+    }
+
     pub fn advance(&mut self, timeline: &mut Timeline, replies: &mut Vec<DebugReply>) -> Result<(), Stop> {
         // Marked first, so that one that fails is not tried for ever.
         self.has_given_up = true;
         let result: Result<(), Stop> = match self.take_run(timeline) {
             Ok(Ok(run)) => self.run_slice(run, timeline),
             Ok(Err(reason)) => {
-                replies.push(DebugReply::Watch(self.collector.refuse(&reason)));
+                replies.push(self.refuse(&reason));
                 return Ok(());
             }
             Err(stop) => Err(stop),

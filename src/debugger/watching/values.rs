@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use super::failure_text;
-use crate::base::{Diagnostic, Name};
+use crate::base::Name;
 use crate::debugger::MachineState;
 use crate::debugger::session::Session;
 use crate::explain::Moment;
@@ -39,9 +39,11 @@ impl Session {
         let last_shown: Option<(Moment, Arc<WatchValues>)> = self.watching.last_shown.take();
         let mut values: Vec<WatchValue> = Vec::new();
         for expression in &self.watching.list.expressions {
-            let value: Result<Datum, String> = (now.machine.evaluate_from(expression, viewpoint))
-                .map(|(value, _): (Datum, String)| value)
-                .map_err(|failure: Diagnostic| failure_text(&failure));
+            let evaluated = match self.document.refusal_to_evaluate() {
+                Some(refusal) => Err(refusal),
+                None => now.machine.evaluate_from(expression, viewpoint),
+            };
+            let value = evaluated.map(|(value, _)| value).map_err(|failure| failure_text(&failure));
             let previous: Option<Datum> = match (&last_shown, &value) {
                 (Some((moment, shown)), Ok(value)) => previous_of(value, shown.of(expression), *moment == self.moment),
                 _ => None,

@@ -4,7 +4,7 @@ use std::path::Path;
 use std::time::Duration;
 
 use super::Controller;
-use crate::debugger::{DebugRequest, link_of};
+use crate::debugger::{DebugRequest, NOTHING_RUNS, link_of};
 use crate::explore::{Discovery, Playthrough};
 use crate::shell::exploring::{ExploreFrom, Explorer, Exploring, Phase};
 use crate::shell::layout::Panel;
@@ -106,6 +106,10 @@ impl Controller {
 
     fn start_exploring(&mut self, start: Option<Playthrough>, duration: Duration) {
         let Some(view) = &self.state.view else { return };
+        if view.document.compile_error.is_some() {
+            self.state.notice = Some(NOTHING_RUNS.to_owned());
+            return;
+        }
         let exploring = Exploring::new(&view.document, start, duration);
         match Explorer::spawn(view.document.own_setup.clone(), &exploring) {
             Ok(explorer) => {

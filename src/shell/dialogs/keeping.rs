@@ -19,9 +19,15 @@ pub fn ask_about_reloading(ui: &mut Ui) -> Option<Answer> {
 
 pub fn ask_about_loss(ui: &mut Ui, held: &HeldSave) -> Option<Answer> {
     if held.loss.outside_change.is_none() {
-        heading(ui, "Save without some comments?");
-        words("This save cannot keep every comment in the scene's JSON. Those in its GML stay.", THEME.text.normal)
-            .show(ui);
+        heading(ui, if held.loss.drops_characters { "Save as UTF-8?" } else { "Save without some comments?" });
+        if held.loss.drops_characters {
+            words("The file is not UTF-8. The characters that could not be read will be lost.", THEME.text.normal)
+                .show(ui);
+        }
+        if held.loss.drops_comments {
+            words("This save cannot keep every comment in the scene's JSON. Those in its GML stay.", THEME.text.normal)
+                .show(ui);
+        }
         return buttons(ui, &[("Cancel", Answer::Cancel), ("Save anyway", Answer::SaveAnyway)]);
     }
     heading(ui, "The file changed on disk");

@@ -41,7 +41,7 @@ impl CodeSlot {
 
     pub fn text(&self, draft: &Draft) -> Option<String> {
         match draft {
-            Draft::Script(source) => Some(source.text().to_owned()),
+            Draft::Script(source) | Draft::SceneText(source) => Some(source.text().to_owned()),
             Draft::Scene(scene) => self.in_scene(&mut scene.clone()).cloned(),
             Draft::Project(overlay) => overlay.code(self.source_name()?).map(str::to_owned),
         }
@@ -49,7 +49,9 @@ impl CodeSlot {
 
     pub fn set_text(&self, draft: &mut Draft, text: &str) {
         match draft {
-            Draft::Script(source) => *source = Source::new(&source.name, source.file.clone(), text),
+            Draft::Script(source) | Draft::SceneText(source) => {
+                *source = Source::new(&source.name, source.file.clone(), text)
+            }
             Draft::Scene(scene) => {
                 if let Some(code) = self.in_scene(scene) {
                     text.clone_into(code);

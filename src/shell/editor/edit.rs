@@ -80,7 +80,8 @@ impl DraftEdit {
         match (self, draft) {
             (DraftEdit::SetCode { slot, text }, draft) => slot.set_text(draft, text),
             (_, Draft::Project(overlay)) => self.apply_to_overlay(overlay),
-            (_, Draft::Script(_)) | (DraftEdit::Revert(_) | DraftEdit::RevertAll | DraftEdit::KeepOverDisk(_), _) => {}
+            (_, Draft::Script(_) | Draft::SceneText(_))
+            | (DraftEdit::Revert(_) | DraftEdit::RevertAll | DraftEdit::KeepOverDisk(_), _) => {}
             (DraftEdit::ApplyFix(edits), Draft::Scene(scene)) => apply_fix(scene, edits),
             (DraftEdit::AddObject { object }, Draft::Scene(scene)) => {
                 scene.objects.push(SceneObject::new(object.clone()));

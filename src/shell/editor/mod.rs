@@ -133,11 +133,12 @@ impl Editor {
     ) -> Result<SaveOutcome, Diagnostic> {
         if let Some(overlay) = self.draft.overlay() {
             export_patch(overlay, file)?;
-        } else if let Some(PlannedSave { text, loss }) = PlannedSave::of(&self.draft, &self.basis, home, file, limits) {
+        } else if let Some(PlannedSave { bytes, loss }) = PlannedSave::of(&self.draft, &self.basis, home, file, limits)
+        {
             if loss != SaveLoss::default() && loss != *agreed {
                 return Ok(SaveOutcome::WouldLose(loss));
             }
-            replace_file(file, |out| out.write_all(text.as_bytes()))?;
+            replace_file(file, |out| out.write_all(&bytes))?;
         }
         self.saved = self.draft.clone();
         self.basis = self.draft.clone();

@@ -4,7 +4,7 @@ use std::path::Path;
 
 use crate::base::{Diagnostic, Limits, Source};
 use crate::debugger::Draft;
-use crate::project::read_text;
+use crate::project::TextFile;
 
 /// Where the text is that a draft was made from.
 #[derive(Clone, Copy)]
@@ -18,36 +18,43 @@ pub enum DraftHome<'a> {
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct SaveLoss {
     /// What something else has put in the file. Agreeing to lose that is no agreement to lose a later change.
-    pub outside_change: Option<Result<String, Diagnostic>>,
+    pub outside_change: Option<Result<TextFile, Diagnostic>>,
     pub drops_comments: bool,
+    /// The file is not UTF-8, and what could not be read of it would be replaced.
+    pub drops_characters: bool,
 }
 
 pub struct PlannedSave {
-    pub text: String,
+    pub bytes: Vec<u8>,
     pub loss: SaveLoss,
 }
 
 impl PlannedSave {
     /// Reads the disk now. `basis` is what the draft's home is known to hold. None for a project's edits.
     pub fn of(draft: &Draft, basis: &Draft, home: DraftHome, file: &Path, limits: &Limits) -> Option<Self> {
-        let (earlier, is_replaced) = match home {
+        let (on_disk, is_replaced) = match home {
             DraftHome::File(home) if home.exists() => {
-                (read_text(home, limits), home.canonicalize().ok() == file.canonicalize().ok())
+                (TextFile::read(home, limits), home.canonicalize().ok() == file.canonicalize().ok())
             }
-            DraftHome::File(_) => (Ok(String::new()), false),
-            DraftHome::Text(text) => (Ok(text.to_owned()), false),
+            DraftHome::File(_) => (Ok(TextFile::default()), false),
+            DraftHome::Text(text) => (Ok(TextFile::holding(text)), false),
         };
+        let earlier = on_disk.clone().unwrap_or_default();
         let (text, drops_comments) = match draft {
             Draft::Scene(scene) => {
-                let written = scene.to_text_over(earlier.as_deref().unwrap_or_default());
+                let written = scene.to_text_over(&earlier.text);
                 (written.text, written.drops_comments)
             }
-            Draft::Script(source) => (source.text().to_owned(), false),
+            Draft::Script(source) | Draft::SceneText(source) => (earlier.with_own_line_ends(source.text()), false),
             Draft::Project(_) => return None,
         };
-        let is_known = earlier.as_ref().is_ok_and(|earlier| is_written_in(basis, earlier) || *earlier == text);
-        let outside_change = (is_replaced && !is_known).then_some(earlier);
-        Some(Self { text, loss: SaveLoss { outside_change, drops_comments } })
+        let is_known = on_disk.is_ok() && (is_written_in(basis, &earlier.text) || earlier.text == text);
+        let loss = SaveLoss {
+            outside_change: (is_replaced && !is_known).then_some(on_disk),
+            drops_comments,
+            drops_characters: is_replaced && earlier.is_malformed,
+        };
+        Some(Self { bytes: earlier.encode(&text), loss })
     }
 }
 
@@ -55,7 +62,7 @@ impl PlannedSave {
 fn is_written_in(draft: &Draft, text: &str) -> bool {
     match draft {
         Draft::Scene(scene) => scene.is_written_in(text),
-        Draft::Script(source) => source.text() == Source::new("", None, text).text(),
+        Draft::Script(source) | Draft::SceneText(source) => source.text() == Source::new("", None, text).text(),
         Draft::Project(_) => false,
     }
 }

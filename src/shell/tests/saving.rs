@@ -1,7 +1,8 @@
 //! No lost work: outside changes, comments, and files that do not compile.
 
-use std::fs::{read_to_string, write};
+use std::fs::{read, read_to_string, write};
 use std::path::PathBuf;
+use std::time::Duration;
 
 use macroquad::miniquad::KeyCode;
 use tempfile::TempDir;
@@ -13,6 +14,7 @@ use crate::shell::Shot;
 use crate::shell::action::{Action, DialogRequest};
 use crate::shell::app::App;
 use crate::shell::editor::{CodeSlot, DraftEdit};
+use crate::shell::exploring::ExploreFrom;
 
 const SCENE: &str = r#"{
   "objects": [{ "name": "o", "events": { "create": "n = 1;", "step": "n += 1;" } }], // Counts.
@@ -22,7 +24,7 @@ const SCENE: &str = r#"{
   ]
 }"#;
 
-fn open(name: &str, text: &str) -> (TempDir, PathBuf, Window) {
+fn open(name: &str, text: impl AsRef<[u8]>) -> (TempDir, PathBuf, Window) {
     let folder = tempfile::tempdir().unwrap();
     let file = folder.path().join(name);
     write(&file, text).unwrap();
@@ -82,7 +84,7 @@ fn a_save_keeps_comments_and_asks_before_it_drops_one() {
 
 #[test]
 fn a_scene_that_does_not_compile_opens_at_its_error_and_runs_once_mended() {
-    let (_folder, file, mut window) = open("a.json", &SCENE.replace("n += 1;", "if ("));
+    let (_folder, file, mut window) = open("a.json", SCENE.replace("n += 1;", "if ("));
     window.screen.assert_shows(&["Line 1: ", "Nothing runs until"]);
     assert_eq!(window.app.state().document.selection.source.as_deref(), Some("o.step"));
     window.apply(Action::Check);
@@ -123,7 +125,7 @@ fn a_script_that_does_not_compile_opens_at_its_error_and_runs_once_mended() {
 
 #[test]
 fn a_shot_of_code_that_does_not_compile_is_refused() {
-    let (folder, file, mut window) = open("a.json", &SCENE.replace("n += 1;", "if ("));
+    let (folder, file, mut window) = open("a.json", SCENE.replace("n += 1;", "if ("));
     let shot = Shot { frames: 0..=0, file: folder.path().join("a.png"), size: None, progress: Box::new(|_, _| {}) };
     window.app = App::for_shot(RunSource::Path(file), Options::default(), shot).unwrap();
     while window.app.state().view.is_none() {
@@ -131,4 +133,62 @@ fn a_shot_of_code_that_does_not_compile_is_refused() {
     }
     let refusal = window.app.after_frame(false, |_| unreachable!()).unwrap().unwrap_err();
     assert_eq!(refusal.part.as_deref(), Some("o.step"));
+}
+
+#[test]
+fn a_save_keeps_the_byte_order_mark_and_the_line_ends() {
+    let script = |number: u32| format!("func _init():\n\tprint({number})\n");
+    let encodings: [fn(String) -> Vec<u8>; 3] = [
+        String::into_bytes,
+        |text| text.encode_utf16().flat_map(u16::to_le_bytes).collect(),
+        |text| text.encode_utf16().flat_map(u16::to_be_bytes).collect(),
+    ];
+    for encode in encodings {
+        let bytes = |text: &str| encode(format!("\u{feff}{}", text.replace('\n', "\r\n")));
+        let cases = [
+            ("a.json", SCENE.to_owned(), set_step("n += 2;"), SCENE.replace("+= 1", "+= 2")),
+            ("a.gd", script(1), set_script(&script(2)), script(2)),
+        ];
+        for (name, first, edit, edited) in cases {
+            let (_folder, file, mut window) = open(name, bytes(&first));
+            window.apply(edit);
+            save(&mut window, &file);
+            assert_eq!(read(&file).unwrap(), bytes(&edited), "{name}");
+        }
+    }
+}
+
+#[test]
+fn a_save_asks_before_it_replaces_what_is_not_utf8() {
+    let latin = [b"// Caf\xe9.\n", SCENE.as_bytes()].concat();
+    let (_folder, file, mut window) = open("a.json", &latin);
+    window.apply(set_step("n += 2;"));
+    save(&mut window, &file);
+    window.screen.assert_shows(&["Save as UTF-8?"]);
+    assert_eq!(read(&file).unwrap(), latin);
+    window.click("Save anyway");
+    assert_eq!(read_to_string(&file).unwrap(), format!("// Caf\u{fffd}.\n{}", SCENE.replace("+= 1", "+= 2")));
+}
+
+#[test]
+fn a_scene_whose_json_is_wrong_opens_as_text_and_runs_once_mended_and_saved() {
+    let broken = SCENE.replace("\"x\": 90", "\"x\" 90");
+    let (_folder, file, mut window) = open("a.json", &broken);
+    window.screen.assert_shows(&["Line 5: ", "not valid JSON", &broken]);
+    window.apply(Action::Explore { from: ExploreFrom::Start, duration: Duration::from_secs(1) });
+    assert!(window.app.state().document.exploring.is_none());
+
+    let misnamed = SCENE.replace("\"object\": \"o\", \"x\"", "\"object\": \"p\", \"x\"");
+    window.apply(set_script(&misnamed));
+    save(&mut window, &file);
+    assert_eq!(read_to_string(&file).unwrap(), misnamed);
+    window.screen.assert_shows(&["Line 5: ", "unknown object", &misnamed]);
+
+    window.apply(set_script(SCENE));
+    window.screen.assert_shows(&["The scene is valid now"]);
+    save(&mut window, &file);
+    assert_eq!(read_to_string(&file).unwrap(), SCENE);
+    window.apply(Action::RunFrameWithKey(crate::shell::keys::SPACE));
+    assert_eq!(window.state(&["a.n"]), "frame 1: 2");
+    assert!(!window.app.state().edit_status().is_unsaved);
 }

@@ -6,8 +6,8 @@ mod table;
 use egui_macroquad::egui::{Rect, Response, Sense, Ui, vec2};
 use table::Table;
 
-use crate::debugger::MomentView;
 use crate::debugger::profiling::{Breakdown, NOT_TIME, ProfileRequest, WorkProfile};
+use crate::debugger::{MomentView, NOTHING_RUNS};
 use crate::shell::action::Action;
 use crate::shell::look::widgets::{self, PADDING, Segment, thousands, words};
 use crate::shell::look::{THEME, icon};
@@ -63,6 +63,10 @@ impl ProfilePanel {
         let mut actions: Vec<Action> = Vec::new();
         if input.view.legend().language != Language::Gml {
             widgets::empty_state(ui, icon::GAUGE, "Only GameMaker code can be profiled.");
+            return actions;
+        }
+        if input.view.document.compile_error.is_some() {
+            widgets::empty_state(ui, icon::GAUGE, NOTHING_RUNS);
             return actions;
         }
         let (request, profile): (ProfileRequest, Option<&WorkProfile>) = input.wanted();
