@@ -209,6 +209,24 @@ fn a_given_run_may_stop_one_frame_before_the_game_ends() {
 }
 
 #[test]
+fn the_least_budget_ends_after_a_given_run() {
+    let setup = one_object("", "x += 1;");
+    let start = Some(Playthrough { seed: 0, inputs: Inputs::default(), last_frame: 2 });
+    let exploration = explore(&setup, &Plan { budget: Budget::Frames(1), jobs: 1, start }, &Progress::default());
+    assert_eq!(Tally::of(&exploration.unwrap().coverage.lines), Tally { total: 1, run: 1, by_play: 1 });
+}
+
+#[test]
+fn an_error_in_a_game_with_no_code_is_a_note() {
+    let placed = json!({ "object": "obj_a" });
+    let mut setup = open(&json!({ "objects": [{ "name": "obj_a" }], "instances": [placed, placed] }));
+    setup.options.limits.instances = 1;
+    let exploration = explored(&setup, 50);
+    assert_eq!(exploration.discoveries, []);
+    assert!(exploration.notes[0].contains("--max-instances"), "{:?}", exploration.notes);
+}
+
+#[test]
 fn a_game_that_ends_as_it_starts_is_said_to() {
     assert!(explored(&one_object("game_end();", ""), 2_000).notes[0].contains("never got past its first frame"));
 }

@@ -33,6 +33,7 @@ use crate::playback::RunSetup;
 use crate::project::Project;
 use crate::trace::{Machine, RuntimeError};
 use context::Context;
+use failed_runs::FailedRun;
 use given_run::GivenRun;
 use knowledge::Knowledge;
 use planner::Planner;
@@ -48,7 +49,7 @@ const SHARE_BEFORE_JUMPS: f64 = 0.35;
 pub struct SearchResult {
     pub frames: u64,
     pub coverage: Coverage,
-    /// One for each line and kind of error.
+    /// One for each line.
     pub crashes: Vec<Crash>,
     /// Each adds the most lines to those before it.
     pub tours: Vec<Tour>,
@@ -82,6 +83,7 @@ struct Search<'a> {
     progress: &'a Progress,
     /// How many crashes `progress` has been told of.
     crashes_shown: usize,
+    has_played: bool,
 }
 
 /// `fresh` stands before frame 0.
@@ -115,17 +117,27 @@ impl<'a> Search<'a> {
         let given_run = start.map(|run| given_run::resume(run, &mut context, &mut knowledge, cancel)).transpose()?;
         let planner = Planner::new(&context);
         let coverage_map = CoverageMap::new(fresh.legend(), project, &context.program);
-        Ok(Search { context, knowledge, planner, given_run, coverage_map, progress, crashes_shown: 0 })
+        Ok(Search {
+            context,
+            knowledge,
+            planner,
+            given_run,
+            coverage_map,
+            progress,
+            crashes_shown: 0,
+            has_played: false,
+        })
     }
 
     fn run(&mut self, stage: Stage, mut allowance: Allowance) {
-        // However short the time, the game is started once.
-        while self.knowledge.frames == 0 || !(allowance.is_spent() || self.is_hopeless(stage)) {
+        // However small the allowance, one round is played.
+        while !self.has_played || !(allowance.is_spent() || self.is_hopeless(stage)) {
             if self.progress.is_stopped() {
                 break;
             }
             let frames_before = self.knowledge.frames;
             self.round(stage == Stage::Jumping, &allowance);
+            self.has_played = true;
             self.confirm_loops(&allowance);
             allowance.spend(self.knowledge.frames - frames_before);
             self.publish(stage);
@@ -198,12 +210,18 @@ impl<'a> Search<'a> {
         self.coverage_map.coverage(&merged(marks, &given.marks), &merged(rooms, &given.rooms))
     }
 
+    /// A finding has a line, so the errors of a game with no code are only notes.
+    fn crashes_from(&self, first: usize) -> Vec<Crash> {
+        let project = self.context.project;
+        let found = self.knowledge.failed_runs.found[first..].iter().filter(|_| !project.sources.is_empty());
+        found.map(|failed| failed.crash(project)).collect()
+    }
+
     fn publish(&mut self, stage: Stage) {
         let Search { context, knowledge, progress, .. } = &*self;
-        let unseen = knowledge.failed_runs.found[self.crashes_shown..].iter();
-        let crashes = unseen.map(|failed| failed.crash(context.project));
+        let unseen = self.crashes_from(self.crashes_shown);
         let discoveries: Vec<_> =
-            crashes.map(|crash| crashes::first_sight(context.setup, context.legend(), &crash)).collect();
+            unseen.iter().map(|crash| crashes::first_sight(context.setup, context.legend(), crash)).collect();
         // A round may take a millisecond, and nobody looks that often.
         let pictures = progress.is_wanted().then(|| (self.coverage(), knowledge.heat()));
         progress.update(|status| {
@@ -223,6 +241,11 @@ impl<'a> Search<'a> {
     fn notes(&self) -> Vec<String> {
         let legend = self.context.legend();
         let mut notes = Vec::from_iter(self.given_run.as_ref().and_then(|given| given.note.clone()));
+        if self.context.project.sources.is_empty() {
+            for FailedRun { frame, error, .. } in &self.knowledge.failed_runs.found {
+                notes.push(format!("a run stopped in frame {frame}: {}", error.message()));
+            }
+        }
         if self.is_hopeless(Stage::Jumping) {
             notes.push("the game never got past its first frame, so no input was tried".to_owned());
         }
@@ -248,7 +271,7 @@ impl<'a> Search<'a> {
         SearchResult {
             frames: self.knowledge.frames,
             coverage,
-            crashes: self.knowledge.failed_runs.found.iter().map(|failed| failed.crash(project)).collect(),
+            crashes: self.crashes_from(0),
             tours: tours::choose(&self.knowledge.milestones, project),
             notes: self.notes(),
         }
