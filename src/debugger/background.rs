@@ -12,8 +12,8 @@ use crate::trace::{Ending, Place};
 pub const PLOTTED_POINTS: usize = 2000;
 /// A check traces every frame, so a run of more work than this is checked only on request.
 const MOST_WORK_CHECKED_UNASKED: u64 = 100_000;
-/// Even a frame in which no code runs has its phases to trace.
-const LEAST_WORK_OF_A_FRAME: u64 = 20;
+/// `Outcome::work` leaves out the phases, which even a frame with no code goes through.
+pub const LEAST_WORK_OF_A_FRAME: u64 = 20;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum BackgroundTask {

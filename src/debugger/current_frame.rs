@@ -53,7 +53,7 @@ impl Session {
 
     /// Runs the current frame on a copy of its start, in the order that it is shown in.
     pub fn rerun_frame(&mut self, tracer: Option<&mut dyn Tracer>, paint: bool) -> Result<FrameRerun, Stop> {
-        let start: Box<dyn Machine> = self.frame_start()?;
+        let start = self.frame_start()?;
         let rerun = Rerun {
             tracer: tracer.map(|tracer| tracer as &mut dyn Tracer),
             reorder: self.reordered.as_ref().map(|reordered| &reordered.reorder),

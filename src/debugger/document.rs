@@ -169,11 +169,6 @@ impl Document {
         }
     }
 
-    #[cfg(test)]
-    pub fn draft(&self) -> Option<Draft> {
-        Some(self.to_draft())
-    }
-
     pub fn to_draft(&self) -> Draft {
         if let Some(text) = &self.scene_text {
             return Draft::SceneText(text.clone());

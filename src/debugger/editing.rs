@@ -9,7 +9,6 @@ use super::stand_in::stand_in_for;
 use super::{DebugReply, Document, Draft};
 use crate::base::Diagnostic;
 use crate::explain::Moment;
-use crate::explore::Playthrough;
 use crate::playback::{Inputs, LoadedMachine, Program, RunSetup, RunSource};
 use crate::profile::Runtime;
 
@@ -46,17 +45,17 @@ impl Session {
     }
 
     pub fn switch_seed(&mut self, seed: u32) -> Result<(), Diagnostic> {
-        let old: &Document = &self.document;
-        let mut own_setup: RunSetup = old.own_setup.clone();
-        let mut found_run: Option<Playthrough> = old.found_run.clone();
+        let old = &self.document;
+        let mut own_setup = old.own_setup.clone();
+        let mut found_run = old.found_run.clone();
         // A found run has a seed of its own, and the user's run that waits behind it keeps theirs.
         match &mut found_run {
             Some(found_run) => found_run.seed = seed,
             None => own_setup.options.seed = Some(seed),
         }
-        let setup: RunSetup = setup_of(&own_setup, found_run.as_ref());
-        let machine: LoadedMachine = setup.machine()?;
-        let fresh: Document = Document::new(setup, &*machine, old.opening);
+        let setup = setup_of(&own_setup, found_run.as_ref());
+        let machine = setup.machine()?;
+        let fresh = Document::new(setup, &*machine, old.opening);
         self.replace_code(
             machine,
             Document { reading: old.reading, build: old.build + 1, own_setup, found_run, ..fresh },

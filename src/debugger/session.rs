@@ -7,7 +7,7 @@ use super::background::BackgroundWork;
 use super::comparing::{ComparedRun, ReorderedFrame};
 use super::current_frame::CurrentFrame;
 use super::found_runs::ParkedRun;
-use super::profiling::ProfileWork;
+use super::profiling::Profiler;
 use super::scene_text::open_as_text;
 use super::searching::PendingSearch;
 use super::stand_in::{NOTHING_RUNS, needs_real_code, stand_in_for};
@@ -40,7 +40,7 @@ pub struct Session {
     pub followed: Option<InstanceId>,
     pub background: BackgroundWork,
     pub watching: WatchWork,
-    pub profiling: ProfileWork,
+    pub profiler: Profiler,
     pub pending: Option<PendingWork>,
     pub replies: Vec<DebugReply>,
     pub is_view_stale: bool,
@@ -81,7 +81,7 @@ impl Session {
             followed: None,
             background: BackgroundWork::default(),
             watching: WatchWork::default(),
-            profiling: ProfileWork::default(),
+            profiler: Profiler::default(),
             pending: None,
             replies: Vec::new(),
             is_view_stale: true,

@@ -154,7 +154,7 @@ impl Session {
 
         let lines_of_frame = rerun.as_ref().map_or(usize::MAX, |rerun| rerun.lines_printed);
         let now = rerun.map_or_else(|| Arc::clone(&real_end), |rerun| MachineState::of(rerun.replay.machine));
-        let watch_values: Arc<WatchValues> = self.read_watches(&now);
+        let watch_values = self.read_watches(&now);
 
         let timeline = &self.timeline;
         let input_end = timeline.frames().saturating_add(FRAMES_OF_PRESSES_AHEAD);

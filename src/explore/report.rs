@@ -39,8 +39,8 @@ impl Discovery {
 
     /// Whether its run goes on past another error, and makes no jump.
     pub fn is_only_past_an_error(&self) -> bool {
-        let evals = self.playthrough.iter().flat_map(|run| run.inputs.evals());
-        self.reached == Reached::Jump && evals.into_iter().all(|(_, eval)| skipped_line(&eval.code).is_some())
+        let mut evals = self.playthrough.iter().flat_map(|run| run.inputs.evals());
+        self.reached == Reached::Jump && evals.all(|(_, eval)| skipped_line(&eval.code).is_some())
     }
 }
 

@@ -9,7 +9,7 @@ const LONGEST_LITERAL: usize = 4000;
 /// struct at its start is `self`. None if GML has no way to say it.
 pub fn assignment_target(path: &[Place], legend: &Legend, copies_arrays: bool) -> Option<String> {
     let (first, inner) = path.split_first()?;
-    let mut target: String = match first.owner {
+    let mut target = match first.owner {
         Owner::Local(_) => first.slot.to_string(),
         // `score` is not `global.score`.
         Owner::Global if matches!(&first.slot, Slot::Name(name) if legend.builtin_globals.contains(name)) => {
@@ -50,7 +50,7 @@ pub fn literal_of(value: &Datum) -> String {
 }
 
 fn member(owner: &str, slot: &Slot) -> Option<String> {
-    let name: &str = match slot {
+    let name = match slot {
         Slot::Name(name) => name.as_str(),
         Slot::Key(key) => key.as_str(),
         Slot::Element(name, index) => return Some(format!("{owner}.{name}[{index}]")),
@@ -64,7 +64,7 @@ fn map_key(map: &str, key: &str) -> Option<String> {
     if key.parse::<f64>().is_ok_and(f64::is_finite) {
         return Some(format!("(ds_map_exists({map}, {key}) ? {key} : {})", quoted(key)));
     }
-    let is_inexact: bool = key.ends_with('…') || key.starts_with("struct#") || key.starts_with("array#");
+    let is_inexact = key.ends_with('…') || key.starts_with("struct#") || key.starts_with("array#");
     (!is_inexact).then(|| quoted(key))
 }
 
@@ -77,6 +77,6 @@ pub(super) fn is_name_character(character: char) -> bool {
 }
 
 fn quoted(text: &str) -> String {
-    let escaped: String = text.replace('\\', "\\\\").replace('"', "\\\"");
+    let escaped = text.replace('\\', "\\\\").replace('"', "\\\"");
     format!("\"{}\"", escaped.replace('\n', "\\n").replace('\r', "\\r").replace('\t', "\\t"))
 }

@@ -20,7 +20,7 @@ use super::{DebugReply, LiveInput, MomentView};
 use crate::base::{Diagnostic, Name};
 use crate::explain::{Moment, Unanswered};
 use crate::playback::Stop;
-use crate::trace::{ConsoleScope, Datum, Ending, InstanceId, Kind, Machine, Owner, RefKind, Referent, Trial};
+use crate::trace::{ConsoleScope, Datum, Ending, InstanceId, Kind, Machine, Owner, RefKind, Trial};
 
 /// Code that starts with this never writes.
 const ONLY_READ: char = '?';
@@ -89,31 +89,28 @@ pub struct RecordedWrite {
 
 impl ConsoleAnswer {
     fn new(value: Option<Datum>, state: Box<dyn Machine>, change: StateChange) -> Self {
-        let state: Option<Box<dyn Machine>> = value.as_ref().and_then(owner_within).map(|_| state);
+        let state = value.as_ref().and_then(owner_within).map(|_| state);
         Self { value, state, change }
     }
 }
 
 /// Whose variables a value opens to.
 pub fn owner_within(value: &Datum) -> Option<Owner> {
-    let instance: Option<Referent> = value.referent().filter(|referent: &Referent| referent.kind == RefKind::Instance);
+    let instance = value.referent().filter(|referent| referent.kind == RefKind::Instance);
     // `noone` and its kin are negative.
-    let instance: Option<Referent> = instance.filter(|referent: &Referent| referent.number.cast_signed() > 0);
-    value
-        .contents()
-        .map(Owner::Heap)
-        .or(instance.map(|referent: Referent| Owner::Instance(InstanceId(referent.number))))
+    let instance = instance.filter(|referent| referent.number.cast_signed() > 0);
+    value.contents().map(Owner::Heap).or(instance.map(|referent| Owner::Instance(InstanceId(referent.number))))
 }
 
 impl MomentView {
     pub fn console_scope(&self, subject: Subject) -> ConsoleScope {
-        let existing = |id: Option<InstanceId>| id.filter(|&id: &InstanceId| self.now.instance(id).is_some());
-        let outside: ConsoleScope = ConsoleScope { this: Owner::Global, other: None, has_locals: false };
+        let existing = |id: Option<InstanceId>| id.filter(|&id| self.now.instance(id).is_some());
+        let outside = ConsoleScope { this: Owner::Global, other: None, has_locals: false };
         let without_locals = |id: Option<InstanceId>| ConsoleScope {
             this: existing(id).map_or(Owner::Global, Owner::Instance),
             ..outside
         };
-        let selected: Option<InstanceId> = match subject {
+        let selected = match subject {
             Subject::Instance(id) => return ConsoleScope { this: Owner::Instance(id), ..outside },
             Subject::Running { selected } => selected,
         };
@@ -145,7 +142,7 @@ impl Session {
             ConsoleRequest::JumpToRoom(room) => self.jump_to_room(room)?,
             ConsoleRequest::SetSeed(seed) => self.switch_seed(seed)?,
             ConsoleRequest::Vocabulary => {
-                let vocabulary: Vocabulary = Vocabulary::of(&self.document, self.timeline.machine());
+                let vocabulary = Vocabulary::of(&self.document, self.timeline.machine());
                 self.replies.push(DebugReply::Console(ConsoleReply::Vocabulary(Arc::new(vocabulary))));
             }
         }
@@ -153,15 +150,15 @@ impl Session {
     }
 
     fn run_in_console(&mut self, code: String, subject: Subject) -> Result<(), Stop> {
-        let view: MomentView = self.peek()?;
-        let scope: ConsoleScope = view.console_scope(subject);
-        let may_write: bool = !code.trim().starts_with(ONLY_READ);
-        let bare: &str = code.trim().trim_start_matches(ONLY_READ).trim_start();
+        let view = self.peek()?;
+        let scope = view.console_scope(subject);
+        let may_write = !code.trim().starts_with(ONLY_READ);
+        let bare = code.trim().trim_start_matches(ONLY_READ).trim_start();
         let Trial { printed, result } = match self.document.refusal_to_evaluate() {
             Some(refusal) => Trial { printed: Vec::new(), result: Err(refusal) },
             None => view.now.machine.try_code(bare, scope, self.host.control.flag()),
         };
-        let result: Result<ConsoleAnswer, Diagnostic> = match result {
+        let result = match result {
             Ok(tried) if !tried.has_changed_state => {
                 Ok(ConsoleAnswer::new(tried.value, tried.after, StateChange::None))
             }
@@ -170,8 +167,7 @@ impl Session {
             Ok(tried) => self.write(&view, bare, scope, tried)?,
             Err(error) => Err(error),
         };
-        let entry: ConsoleEntry =
-            ConsoleEntry { code, moment: view.moment, speaker: view.speaker(scope), printed, result };
+        let entry = ConsoleEntry { code, moment: view.moment, speaker: view.speaker(scope), printed, result };
         self.replies.push(DebugReply::Console(ConsoleReply::Answered(Box::new(entry))));
         Ok(())
     }
@@ -179,7 +175,7 @@ impl Session {
     /// Nothing follows the frame in which a run ends, so from there the jump is made one frame sooner.
     fn jump_to_room(&mut self, room: Name) -> Result<(), Stop> {
         self.return_to_real_order();
-        let has_ended: bool = self.frame()?.outcome.ending != Ending::Frame;
+        let has_ended = self.frame()?.outcome.ending != Ending::Frame;
         self.go(Moment::end_of(self.moment.frame.saturating_sub(has_ended.into())))?;
         self.run_in_console(format!("room_goto({room})"), Subject::Running { selected: None })?;
         let Some(DebugReply::Console(ConsoleReply::Answered(entry))) = self.replies.last_mut() else { return Ok(()) };
@@ -191,7 +187,7 @@ impl Session {
 
     /// The view, which is still to be published.
     fn peek(&mut self) -> Result<MomentView, Stop> {
-        let view: Result<MomentView, Stop> = self.view(0);
+        let view = self.view(0);
         self.is_view_stale = true;
         view
     }

@@ -36,13 +36,13 @@ impl PlaceFinder {
     }
 
     fn follow(&mut self, record: &Record) {
-        while self.open.pop_if(|seq: &mut Seq| Some(*seq) != record.parent).is_some() {}
-        while self.calls.pop_if(|call: &mut OpenCall| call.depth > self.open.len()).is_some() {}
+        while self.open.pop_if(|seq| Some(*seq) != record.parent).is_some() {}
+        while self.calls.pop_if(|call| call.depth > self.open.len()).is_some() {}
         self.open.push(record.seq);
         if starts_code(record) {
             self.calls.push(OpenCall { depth: self.open.len(), last_line: None });
         } else if let (Kind::Line, Some(at), Some(call)) = (&record.kind, record.at, self.calls.last_mut()) {
-            let run: &mut u32 = self.runs.entry(at).or_default();
+            let run = self.runs.entry(at).or_default();
             *run += 1;
             call.last_line = Some(LineRun { at, run: *run });
         }
@@ -52,12 +52,12 @@ impl PlaceFinder {
 impl Tracer for PlaceFinder {
     fn record(&mut self, record: Record) -> Result<(), Halt> {
         self.follow(&record);
-        let last_line: Option<LineRun> = self.calls.last().and_then(|call: &OpenCall| call.last_line);
-        let is_wanted: bool = Some(record.seq) == self.wanted;
-        let side: Side = match (&record.kind, self.wanted) {
+        let last_line = self.calls.last().and_then(|call| call.last_line);
+        let is_wanted = Some(record.seq) == self.wanted;
+        let side = match (&record.kind, self.wanted) {
             (Kind::Error { .. }, None) => {
                 // A later one may yet be the one that ends the frame.
-                self.found = last_line.map(|line: LineRun| (line, Side::Before));
+                self.found = last_line.map(|line| (line, Side::Before));
                 return Ok(());
             }
             // A statement that fails has no after.
@@ -66,7 +66,7 @@ impl Tracer for PlaceFinder {
             _ if is_wanted => Side::After,
             _ => return Ok(()),
         };
-        self.found = last_line.map(|line: LineRun| (line, side));
+        self.found = last_line.map(|line| (line, side));
         if self.found.is_some() { Err(Halt) } else { Ok(()) }
     }
 }

@@ -1,14 +1,9 @@
 //! Where a name is defined.
 
-use std::sync::Arc;
-
 use super::symbols::{Holder, Kinship, Symbol, span_of};
 use super::{CodeMap, CodeSpan};
-use crate::base::{Name, SourceId};
-use crate::project::{PlacedInstance, Project, Room};
-use crate::trace::{
-    CodeBody, CodeBodyId, Event, Language, NameKind, NameReference, NameUse, ObjectId, Receiver, Subscript,
-};
+use crate::base::Name;
+use crate::trace::{Event, Language, NameKind, NameReference, NameUse, ObjectId, Receiver};
 
 /// How much an occurrence of a variable looks like its definition. The likeliest comes first.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
@@ -27,15 +22,15 @@ type Rank = (Kinship, Likelihood, usize);
 impl CodeMap {
     /// One place, or several if the text cannot tell which is meant. The error says why there is none.
     pub fn definitions(&self, word: CodeSpan) -> Result<Vec<CodeSpan>, String> {
-        let text: &str = word.text(&self.legend);
-        let places: Vec<CodeSpan> = if self.legend.language == Language::GdScript {
+        let text = word.text(&self.legend);
+        let places = if self.legend.language == Language::GdScript {
             self.gdscript_definitions(word)
         } else if text == "event_inherited"
             && let Some((object, event)) = self.handler(word.source)
         {
             vec![self.inherited_handler(object, event)?]
         } else {
-            let (name, symbol): (Name, Symbol) =
+            let (name, symbol) =
                 self.symbol_of(word).ok_or_else(|| format!("`{text}` names nothing in the project"))?;
             self.definitions_of(name, symbol)?
         };
@@ -51,12 +46,10 @@ impl CodeMap {
 
     fn definitions_of(&self, name: Name, symbol: Symbol) -> Result<Vec<CodeSpan>, String> {
         let declared = || {
-            let kin = self.kin(name, symbol).map(|(reference, _): (&NameReference, Kinship)| reference);
-            kin.filter(|reference: &&NameReference| matches!(reference.usage, NameUse::Define | NameUse::Declare))
-                .map(span_of)
+            let kin = self.kin(name, symbol).map(|(reference, _)| reference);
+            kin.filter(|reference| matches!(reference.usage, NameUse::Define | NameUse::Declare)).map(span_of)
         };
-        let is_builtin_variable: bool =
-            self.references(name).any(|found: &NameReference| matches!(found.kind, NameKind::BuiltinVariable(_)));
+        let is_builtin_variable = self.references(name).any(|found| matches!(found.kind, NameKind::BuiltinVariable(_)));
         let built_in = || format!("`{name}` is built into GameMaker");
         match symbol {
             Symbol::Local(_) => Ok(declared().take(1).collect()),
@@ -65,15 +58,11 @@ impl CodeMap {
             Symbol::Other(NameKind::BuiltinFunction | NameKind::BuiltinConstant | NameKind::BuiltinVariable(_)) => {
                 Err(built_in())
             }
-            Symbol::Other(NameKind::Asset) => self.code_of_asset(name).map(|place: CodeSpan| vec![place]),
+            Symbol::Other(NameKind::Asset) => self.code_of_asset(name).map(|place| vec![place]),
             // Before 2.3 a script is a function, with no header.
             Symbol::Other(NameKind::ScriptFunction) if declared().next().is_none() => {
-                let script: Option<&CodeBody> = self
-                    .index
-                    .bodies
-                    .iter()
-                    .find(|body: &&CodeBody| body.enclosing.is_none() && body.name == Some(name));
-                Ok(script.map(|body: &CodeBody| CodeSpan::start_of(body.source)).into_iter().collect())
+                let script = self.index.bodies.iter().find(|body| body.enclosing.is_none() && body.name == Some(name));
+                Ok(script.map(|body| CodeSpan::start_of(body.source)).into_iter().collect())
             }
             Symbol::Other(_) => Ok(declared().collect()),
         }
@@ -81,16 +70,14 @@ impl CodeMap {
 
     /// The likeliest to give a variable its first value, one for each source.
     fn first_assignments(&self, name: Name, symbol: Symbol) -> Vec<CodeSpan> {
-        let set_up: Vec<CodeBodyId> = match symbol {
+        let set_up = match symbol {
             Symbol::Member(Holder::Object(object)) => self.set_up_bodies(object),
             _ => Vec::new(),
         };
         let mut ranked: Vec<(Rank, CodeSpan)> = Vec::new();
-        for (reference, kinship) in
-            self.kin(name, symbol).filter(|&(_, kinship): &(&NameReference, Kinship)| kinship != Kinship::Namesake)
-        {
+        for (reference, kinship) in self.kin(name, symbol).filter(|&(_, kinship)| kinship != Kinship::Namesake) {
             let Some(likelihood) = self.likelihood(reference, symbol) else { continue };
-            let rank: Rank = match set_up.iter().position(|&body: &CodeBodyId| body == reference.body) {
+            let rank = match set_up.iter().position(|&body| body == reference.body) {
                 Some(distance)
                     if kinship == Kinship::Possible && reference.surroundings.receiver == Receiver::Runner =>
                 {
@@ -100,21 +87,18 @@ impl CodeMap {
             };
             ranked.push((rank, span_of(reference)));
         }
-        let best: Option<Rank> = ranked.iter().map(|&(rank, _): &(Rank, CodeSpan)| rank).min();
-        let mut places: Vec<CodeSpan> = ranked
-            .into_iter()
-            .filter(|&(rank, _): &(Rank, CodeSpan)| Some(rank) == best)
-            .map(|(_, place): (Rank, CodeSpan)| place)
-            .collect();
-        places.sort_by_key(|place: &CodeSpan| (place.source, place.span.start));
-        places.dedup_by_key(|place: &mut CodeSpan| place.source);
+        let best = ranked.iter().map(|&(rank, _)| rank).min();
+        let mut places: Vec<CodeSpan> =
+            ranked.into_iter().filter(|&(rank, _)| Some(rank) == best).map(|(_, place)| place).collect();
+        places.sort_by_key(|place| (place.source, place.span.start));
+        places.dedup_by_key(|place| place.source);
         places
     }
 
     fn likelihood(&self, reference: &NameReference, symbol: Symbol) -> Option<Likelihood> {
-        let body: &CodeBody = &self.index.bodies[reference.body.0 as usize];
-        let is_top_level: bool = body.enclosing.is_none();
-        let sets_up: bool = match (self.handler(body.source), self.symbol(reference)) {
+        let body = &self.index.bodies[reference.body.0 as usize];
+        let is_top_level = body.enclosing.is_none();
+        let sets_up = match (self.handler(body.source), self.symbol(reference)) {
             (_, Symbol::Member(Holder::Struct(constructor))) => constructor == reference.body,
             (Some((object, Event::Create | Event::PreCreate)), found) => {
                 is_top_level && (found == Symbol::Global || found == Symbol::Member(Holder::Object(object)))
@@ -126,7 +110,7 @@ impl CodeMap {
         match reference.usage {
             NameUse::Declare | NameUse::Define => Some(Likelihood::Declared),
             // Writing an item makes an array, but no other container.
-            NameUse::Write if reference.subscript.is_some_and(|subscript: Subscript| !subscript.is_array) => None,
+            NameUse::Write if reference.subscript.is_some_and(|subscript| !subscript.is_array) => None,
             NameUse::Write => Some(if sets_up { Likelihood::Declared } else { Likelihood::Assigned }),
             NameUse::Read | NameUse::Update | NameUse::Call => None,
         }
@@ -136,7 +120,7 @@ impl CodeMap {
     fn generations_between(&self, symbol: Symbol, reference: &NameReference) -> usize {
         match (symbol, self.symbol(reference)) {
             (Symbol::Member(Holder::Object(asked)), Symbol::Member(Holder::Object(found))) => {
-                self.legend.lineage(asked).position(|object: ObjectId| object == found).unwrap_or(usize::MAX)
+                self.legend.lineage(asked).position(|object| object == found).unwrap_or(usize::MAX)
             }
             _ => 0,
         }
@@ -144,13 +128,10 @@ impl CodeMap {
 
     fn inherited_handler(&self, object: ObjectId, event: Event) -> Result<CodeSpan, String> {
         let of_ancestor = |ancestor: ObjectId| -> Option<CodeSpan> {
-            let events: &[(Event, SourceId)] = &self.legend.object(ancestor).events;
-            events
-                .iter()
-                .find(|known: &&(Event, SourceId)| known.0 == event)
-                .map(|&(_, source): &(Event, SourceId)| CodeSpan::start_of(source))
+            let events = &self.legend.object(ancestor).events;
+            events.iter().find(|known| known.0 == event).map(|&(_, source)| CodeSpan::start_of(source))
         };
-        let name: Name = self.legend.object(object).name;
+        let name = self.legend.object(object).name;
         self.legend
             .lineage(object)
             .skip(1)
@@ -159,12 +140,11 @@ impl CodeMap {
     }
 
     fn code_of_asset(&self, name: Name) -> Result<CodeSpan, String> {
-        let code: Option<CodeSpan> = match self.object_named(name) {
+        let code = match self.object_named(name) {
             Some(object) => self.code_of_object(object),
-            None => self.project.iter().flat_map(|project: &Arc<Project>| &project.rooms).find_map(|room: &Room| {
-                let placed: Option<&PlacedInstance> =
-                    room.instances.iter().find(|placed: &&PlacedInstance| placed.name == Some(name));
-                let code: Option<SourceId> = if room.name == name { room.creation_code } else { placed?.creation_code };
+            None => self.project.iter().flat_map(|project| &project.rooms).find_map(|room| {
+                let placed = room.instances.iter().find(|placed| placed.name == Some(name));
+                let code = if room.name == name { room.creation_code } else { placed?.creation_code };
                 code.map(CodeSpan::start_of).or_else(|| self.code_of_object(placed?.object))
             }),
         };
@@ -173,10 +153,9 @@ impl CodeMap {
 
     /// Its Create event, or else any other. An object with no events of its own has its parent's.
     pub(super) fn code_of_object(&self, object: ObjectId) -> Option<CodeSpan> {
-        self.legend.lineage(object).find_map(|object: ObjectId| {
-            let events: &[(Event, SourceId)] = &self.legend.object(object).events;
-            let (_, source): &(Event, SourceId) =
-                events.iter().min_by_key(|(event, _): &&(Event, SourceId)| (*event == Event::PreCreate, *event))?;
+        self.legend.lineage(object).find_map(|object| {
+            let events = &self.legend.object(object).events;
+            let (_, source) = events.iter().min_by_key(|(event, _)| (*event == Event::PreCreate, *event))?;
             Some(CodeSpan::start_of(*source))
         })
     }

@@ -47,8 +47,7 @@ impl CodeMap {
     fn scope_of(&self, source: SourceId, mention: &Mention) -> Option<(Span, Span)> {
         let holds = |region: &&Region| -> bool { (region.span.start..region.span.end).contains(&mention.span.start) };
         let around: Vec<&Region> = self.index.regions.get(source.0 as usize)?.iter().filter(holds).collect();
-        let is_in_function: bool =
-            around.iter().any(|region: &&Region| matches!(region.kind, RegionKind::Function { .. }));
+        let is_in_function = around.iter().any(|region| matches!(region.kind, RegionKind::Function { .. }));
         (mention.declares_variable && is_in_function).then_some((mention.span, around.last()?.span))
     }
 }

@@ -11,7 +11,6 @@ mod text_search;
 mod trail;
 mod usages;
 
-use std::str::SplitInclusive;
 use std::sync::Arc;
 
 pub use quick_open::{Destination, NameCatalogue, NameMatch, Named, NamedKind};
@@ -38,10 +37,10 @@ impl CodeSpan {
 
     /// The line's text, less the space around it. None if there is no such source or line.
     pub fn of_line(at: Position, legend: &Legend) -> Option<Self> {
-        let mut lines: SplitInclusive<char> = legend.sources.get(at.source.0 as usize)?.text().split_inclusive('\n');
+        let mut lines = legend.sources.get(at.source.0 as usize)?.text().split_inclusive('\n');
         let line_start: usize = lines.by_ref().take((at.line as usize).checked_sub(1)?).map(str::len).sum();
-        let line: &str = lines.next()?;
-        let start: u32 = (line_start + line.trim_end().len() - line.trim().len()) as u32;
+        let line = lines.next()?;
+        let start = (line_start + line.trim_end().len() - line.trim().len()) as u32;
         Some(Self { source: at.source, span: Span { start, end: start + line.trim().len() as u32 } })
     }
 
@@ -75,14 +74,14 @@ pub struct CodeMap {
 impl CodeMap {
     /// The first one of a program builds its index.
     pub fn of(view: &MomentView) -> Self {
-        let legend: Arc<Legend> = Arc::clone(&view.legend);
+        let legend = Arc::clone(&view.legend);
         let mut handlers: Vec<Option<(ObjectId, Event)>> = vec![None; legend.sources.len()];
         for (object, id) in legend.objects.iter().zip(0..) {
             for &(event, source) in &object.events {
                 handlers[source.0 as usize] = Some((ObjectId(id), event));
             }
         }
-        let project: Option<Arc<Project>> = view.document.setup.project().cloned();
+        let project = view.document.setup.project().cloned();
         Self { legend, index: view.now.machine.source_index(), project, handlers }
     }
 

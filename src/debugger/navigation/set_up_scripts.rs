@@ -1,8 +1,8 @@
 //! The scripts that an object's Create event runs, in which many games give an instance its variables.
 
 use super::CodeMap;
-use crate::base::{Name, SourceId};
-use crate::trace::{CodeBody, CodeBodyId, Event, NameKind, NameReference, NameUse, ObjectId, Receiver};
+use crate::base::Name;
+use crate::trace::{CodeBodyId, Event, NameKind, NameReference, NameUse, ObjectId, Receiver};
 
 impl CodeMap {
     /// The Create events of the object and its ancestors, and then what they run as the new instance, the nearest first.
@@ -10,9 +10,9 @@ impl CodeMap {
         let mut bodies: Vec<CodeBodyId> = self
             .legend
             .lineage(object)
-            .flat_map(|object: ObjectId| &self.legend.object(object).events)
-            .filter(|(event, _): &&(Event, SourceId)| *event == Event::Create)
-            .map(|&(_, source): &(Event, SourceId)| CodeBodyId::top_level_of(source))
+            .flat_map(|object| &self.legend.object(object).events)
+            .filter(|(event, _)| *event == Event::Create)
+            .map(|&(_, source)| CodeBodyId::top_level_of(source))
             .collect();
         let mut next: usize = 0;
         while let Some(&caller) = bodies.get(next) {
@@ -28,14 +28,13 @@ impl CodeMap {
 
     /// By name or through `script_execute`, and with the same `self`.
     fn scripts_run_by(&self, caller: CodeBodyId) -> Vec<CodeBodyId> {
-        let references: &[NameReference] = self.index.references.within(caller);
+        let references = self.index.references.within(caller);
         let mut scripts: Vec<CodeBodyId> = Vec::new();
         for (index, call) in references.iter().enumerate() {
             if call.usage != NameUse::Call || call.surroundings.receiver != Receiver::Runner {
                 continue;
             }
-            let callee: Option<&NameReference> =
-                if call.name == "script_execute" { references.get(index + 1) } else { Some(call) };
+            let callee = if call.name == "script_execute" { references.get(index + 1) } else { Some(call) };
             if let Some(&NameReference { kind: NameKind::ScriptFunction, name, .. }) = callee {
                 scripts.extend(self.body_of_script(name));
             }
@@ -45,7 +44,7 @@ impl CodeMap {
 
     /// Functions come after top levels, so a function wins over the script of its name that holds it.
     fn body_of_script(&self, name: Name) -> Option<CodeBodyId> {
-        let index: usize = self.index.bodies.iter().rposition(|body: &CodeBody| body.name == Some(name))?;
+        let index = self.index.bodies.iter().rposition(|body| body.name == Some(name))?;
         Some(CodeBodyId(index as u32))
     }
 }

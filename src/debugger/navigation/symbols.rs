@@ -2,9 +2,7 @@
 
 use super::{CodeMap, CodeSpan};
 use crate::base::Name;
-use crate::trace::{
-    CodeBodyId, Event, NameKind, NameReference, NameUse, ObjectId, ObjectInfo, Receiver, VariableHolder,
-};
+use crate::trace::{CodeBodyId, Event, NameKind, NameReference, NameUse, ObjectId, Receiver, VariableHolder};
 
 /// What a name means.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -40,28 +38,27 @@ impl CodeMap {
     /// The occurrence that `word` is. One in a comment, a string or a macro's text is in no tree, so it is taken
     /// for any other of the name that is not local.
     pub(super) fn symbol_of(&self, word: CodeSpan) -> Option<(Name, Symbol)> {
-        let name: Name = Name::from(word.text(&self.legend));
+        let name = Name::from(word.text(&self.legend));
         let is_word = |reference: &&NameReference| reference.at.source == word.source && reference.span == word.span;
         if let Some(reference) = self.index.references.named(name).find(is_word) {
             return Some((name, self.symbol(reference)));
         }
-        let symbol: Option<Symbol> =
-            self.references(name).find_map(|reference: &NameReference| match self.symbol(reference) {
-                Symbol::Local(_) => None,
-                Symbol::Member(_) => Some(Symbol::Member(Holder::Unknown)),
-                symbol => Some(symbol),
-            });
+        let symbol = self.references(name).find_map(|reference| match self.symbol(reference) {
+            Symbol::Local(_) => None,
+            Symbol::Member(_) => Some(Symbol::Member(Holder::Unknown)),
+            symbol => Some(symbol),
+        });
         Some((name, symbol?))
     }
 
     pub(super) fn references(&self, name: Name) -> impl Iterator<Item = &NameReference> {
-        self.index.references.named(name).filter(|reference: &&NameReference| self.is_own(reference.at.source))
+        self.index.references.named(name).filter(|reference| self.is_own(reference.at.source))
     }
 
     /// The occurrences of `name` that are `symbol`, may be, or could be mistaken for it.
     pub(super) fn kin(&self, name: Name, symbol: Symbol) -> impl Iterator<Item = (&NameReference, Kinship)> {
         self.references(name).filter_map(move |reference: &NameReference| {
-            let kinship: Kinship = match (symbol, self.symbol(reference)) {
+            let kinship = match (symbol, self.symbol(reference)) {
                 (Symbol::Member(asked), Symbol::Member(found)) => self.kinship(asked, found),
                 // Code may hold `global` in a variable, and reach its fields through that.
                 (Symbol::Global, Symbol::Member(Holder::Unknown)) if self.index.indirect.passes_global => {
@@ -76,7 +73,7 @@ impl CodeMap {
 
     fn kinship(&self, asked: Holder, found: Holder) -> Kinship {
         let descends =
-            |child: ObjectId, ancestor: ObjectId| self.legend.lineage(child).any(|object: ObjectId| object == ancestor);
+            |child: ObjectId, ancestor: ObjectId| self.legend.lineage(child).any(|object| object == ancestor);
         match (asked, found) {
             (Holder::Unknown, _) => Kinship::Same,
             (Holder::Object(one), Holder::Object(other)) if descends(one, other) || descends(other, one) => {
@@ -120,9 +117,9 @@ impl CodeMap {
         {
             return Holder::Struct(constructor);
         }
-        let handler: Option<(ObjectId, Event)> = self.handler(reference.at.source);
-        let is_top_level: bool = reference.body == CodeBodyId::top_level_of(reference.at.source);
-        let object: Option<ObjectId> = match (reference.surroundings.receiver, handler) {
+        let handler = self.handler(reference.at.source);
+        let is_top_level = reference.body == CodeBodyId::top_level_of(reference.at.source);
+        let object = match (reference.surroundings.receiver, handler) {
             (Receiver::Runner, Some((object, _))) => Some(object),
             (Receiver::Other, Some((_, Event::Collision(other)))) if is_top_level => Some(other),
             (Receiver::Asset(name), _) => self.object_named(name),
@@ -133,8 +130,8 @@ impl CodeMap {
 
     /// The function around `body` that gives a struct its fields, so that `body` is most likely a method of it.
     fn enclosing_constructor(&self, body: CodeBodyId) -> Option<CodeBodyId> {
-        let outer: CodeBodyId = self.index.bodies[body.0 as usize].enclosing?;
-        let is_function: bool = self.index.bodies[outer.0 as usize].enclosing.is_some();
+        let outer = self.index.bodies[body.0 as usize].enclosing?;
+        let is_function = self.index.bodies[outer.0 as usize].enclosing.is_some();
         let sets_field = |reference: &NameReference| match reference.kind {
             NameKind::Variable(VariableHolder::NewStruct) => reference.usage == NameUse::Write,
             kind => kind == NameKind::Static,
@@ -143,11 +140,7 @@ impl CodeMap {
     }
 
     pub(super) fn object_named(&self, name: Name) -> Option<ObjectId> {
-        self.legend
-            .objects
-            .iter()
-            .position(|object: &ObjectInfo| object.name == name)
-            .map(|index: usize| ObjectId(index as u32))
+        self.legend.objects.iter().position(|object| object.name == name).map(|index| ObjectId(index as u32))
     }
 }
 

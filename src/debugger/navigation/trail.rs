@@ -39,11 +39,11 @@ impl Trail {
 
     /// Returns the place to show. Going the other way then comes back to `here`.
     pub fn go(&mut self, direction: Direction, here: Option<Visit>) -> Option<Visit> {
-        let (from, to): (&mut Vec<Visit>, &mut Vec<Visit>) = match direction {
+        let (from, to) = match direction {
             Direction::Back => (&mut self.behind, &mut self.ahead),
             Direction::Forwards => (&mut self.ahead, &mut self.behind),
         };
-        let visit: Visit = from.pop()?;
+        let visit = from.pop()?;
         to.extend(here);
         Some(visit)
     }

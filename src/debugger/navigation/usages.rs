@@ -26,11 +26,11 @@ enum Section {
 
 impl Section {
     fn of(reference: &NameReference, kinship: Kinship, symbol: Symbol) -> Self {
-        let is_variable: bool = match symbol {
+        let is_variable = match symbol {
             Symbol::Other(kind) => matches!(kind, NameKind::BuiltinVariable(_)),
             _ => true,
         };
-        let is_write: bool = matches!(reference.usage, NameUse::Write | NameUse::Update | NameUse::Define);
+        let is_write = matches!(reference.usage, NameUse::Write | NameUse::Update | NameUse::Define);
         match (kinship, reference.usage) {
             (Kinship::Namesake, _) => Section::Namesakes,
             (Kinship::Possible, _) if is_write => Section::PossibleWrites,
@@ -90,8 +90,8 @@ impl CodeMap {
         }
         sections
             .into_iter()
-            .filter(|(_, hits): &(Section, Vec<CodeSpan>)| !hits.is_empty())
-            .map(|(section, hits): (Section, Vec<CodeSpan>)| self.group(section, hits))
+            .filter(|(_, hits)| !hits.is_empty())
+            .map(|(section, hits)| self.group(section, hits))
             .collect()
     }
 
@@ -99,16 +99,16 @@ impl CodeMap {
     fn strings_spelling(&self, name: Name) -> Vec<CodeSpan> {
         let quoted =
             |quote: char| TextQuery { text: format!("{quote}{name}{quote}"), matches_case: true, is_whole_word: false };
-        ['"', '\''].into_iter().flat_map(|quote: char| self.hits(&quoted(quote))).collect()
+        ['"', '\''].into_iter().flat_map(|quote| self.hits(&quoted(quote))).collect()
     }
 
     fn hits(&self, query: &TextQuery) -> Vec<CodeSpan> {
-        search_text(&self.legend, query).into_iter().flat_map(|group: HitGroup| group.hits).collect()
+        search_text(&self.legend, query).into_iter().flat_map(|group| group.hits).collect()
     }
 
     fn group(&self, section: Section, mut hits: Vec<CodeSpan>) -> HitGroup {
-        hits.sort_by_key(|hit: &CodeSpan| (hit.source, hit.span.start));
-        hits.dedup_by_key(|hit: &mut CodeSpan| hit.position(&self.legend));
+        hits.sort_by_key(|hit| (hit.source, hit.span.start));
+        hits.dedup_by_key(|hit| hit.position(&self.legend));
         HitGroup { title: section.title().to_owned(), hits, is_aside: section == Section::Namesakes }
     }
 }

@@ -26,11 +26,6 @@ pub struct ProfileReply {
     pub profile: Arc<WorkProfile>,
 }
 
-#[derive(Default)]
-pub struct ProfileWork {
-    profiler: Profiler,
-}
-
 impl Session {
     pub fn begin_profiling(&mut self, request: ProfileRequest) -> Result<(), Unanswered> {
         let frames = match request {
@@ -38,7 +33,7 @@ impl Session {
             ProfileRequest::WholeRun => 0..=self.last_frame(),
         };
         let limits = &self.document.setup.options.limits;
-        let profile = self.profiling.profiler.measure(&mut self.timeline, frames, limits)?;
+        let profile = self.profiler.measure(&mut self.timeline, frames, limits)?;
         self.replies.push(DebugReply::Profile(ProfileReply { request, profile: Arc::new(profile) }));
         Ok(())
     }

@@ -3,11 +3,11 @@
 //! What is passed over can be longer than the window of records kept, so these read the frame as it runs again.
 
 use super::is_own_stop;
-use crate::debugger::StepUnit;
 use crate::debugger::session::Session;
+use crate::debugger::{StepUnit, starts_code};
 use crate::explain::Direction;
 use crate::playback::Stop;
-use crate::trace::{FrameTrace, Halt, InstanceId, Kind, Record, Seq, Stride};
+use crate::trace::{Halt, Kind, Record, Seq, Stride};
 
 /// Where a record stands among the calls. An event counts as a call, and is inside itself.
 #[derive(Clone, Copy, Default)]
@@ -22,17 +22,13 @@ struct OpenRecords(Vec<(Seq, Nesting)>);
 
 impl OpenRecords {
     fn add(&mut self, record: &Record) -> Nesting {
-        while self.0.pop_if(|(seq, _): &mut (Seq, Nesting)| Some(*seq) > record.parent).is_some() {}
-        let outer: Nesting = self.0.last().map(|&(_, nesting): &(Seq, Nesting)| nesting).unwrap_or_default();
-        let nesting: Nesting =
-            if opens_call(record) { Nesting { innermost: Some(record.seq), depth: outer.depth + 1 } } else { outer };
+        while self.0.pop_if(|(seq, _)| Some(*seq) > record.parent).is_some() {}
+        let outer = self.0.last().map(|&(_, nesting)| nesting).unwrap_or_default();
+        let nesting =
+            if starts_code(record) { Nesting { innermost: Some(record.seq), depth: outer.depth + 1 } } else { outer };
         self.0.push((record.seq, nesting));
         nesting
     }
-}
-
-fn opens_call(record: &Record) -> bool {
-    matches!(record.kind, Kind::Call { .. } | Kind::Event { .. } | Kind::Code { .. })
 }
 
 /// Which records one step may stop at.
@@ -45,8 +41,8 @@ struct StopRule {
 
 impl StopRule {
     fn admits(&self, record: &Record, nesting: Nesting) -> bool {
-        let is_in = |calls: &[Seq]| nesting.innermost.is_some_and(|call: Seq| calls.contains(&call));
-        let is_line: bool = matches!(record.kind, Kind::Line);
+        let is_in = |calls: &[Seq]| nesting.innermost.is_some_and(|call| calls.contains(&call));
+        let is_line = matches!(record.kind, Kind::Line);
         match self.unit {
             StepUnit::Frame => false,
             StepUnit::Event => is_own_stop(record, Stride::Event),
@@ -56,8 +52,8 @@ impl StopRule {
             StepUnit::Over => is_line && (nesting.depth <= 1 || is_in(&self.running)),
             // Out of an event there is no caller. Forwards that leads to the next event, and back to this one's start.
             StepUnit::Out => {
-                let callers: &[Seq] = self.running.get(1..).unwrap_or_default();
-                (is_line && is_in(callers)) || (opens_call(record) && nesting.depth == 1)
+                let callers = self.running.get(1..).unwrap_or_default();
+                (is_line && is_in(callers)) || (starts_code(record) && nesting.depth == 1)
             }
         }
     }
@@ -80,19 +76,19 @@ impl Session {
         unit: StepUnit,
         direction: Direction,
     ) -> Result<Option<Seq>, Stop> {
-        let rule: StopRule = StopRule { unit, direction, running: self.running_calls(from)? };
-        let followed: Option<InstanceId> = self.followed;
-        let most_records: usize = self.document.setup.options.limits.trace_records;
-        let mut open: OpenRecords = OpenRecords::default();
+        let rule = StopRule { unit, direction, running: self.running_calls(from)? };
+        let followed = self.followed;
+        let most_records = self.document.setup.options.limits.trace_records;
+        let mut open = OpenRecords::default();
         let mut found: Option<Seq> = None;
         let mut tracer = |record: Record| {
-            let is_past_start: bool = direction == Direction::Back && Some(record.seq) == from;
+            let is_past_start = direction == Direction::Back && Some(record.seq) == from;
             if is_past_start || record.seq.0 as usize >= most_records {
                 return Err(Halt);
             }
-            let nesting: Nesting = open.add(&record);
-            let is_ahead: bool = direction == Direction::Back || Some(record.seq) > from;
-            let is_followed: bool = followed.is_none() || record.context.this == followed;
+            let nesting = open.add(&record);
+            let is_ahead = direction == Direction::Back || Some(record.seq) > from;
+            let is_followed = followed.is_none() || record.context.this == followed;
             if is_ahead && is_followed && rule.admits(&record, nesting) {
                 found = Some(record.seq);
                 if direction == Direction::Forwards {
@@ -108,8 +104,8 @@ impl Session {
     /// Innermost first.
     fn running_calls(&mut self, at: Option<Seq>) -> Result<Vec<Seq>, Stop> {
         let Some(seq) = at else { return Ok(Vec::new()) };
-        let trace: &FrameTrace = &self.trace_around(at)?.trace;
-        let path = std::iter::successors(trace.get(seq), |record: &&Record| trace.parent(record));
-        Ok(path.filter(|record: &&Record| opens_call(record)).map(|record: &Record| record.seq).collect())
+        let trace = &self.trace_around(at)?.trace;
+        let path = std::iter::successors(trace.get(seq), |record| trace.parent(record));
+        Ok(path.filter(|record| starts_code(record)).map(|record| record.seq).collect())
     }
 }

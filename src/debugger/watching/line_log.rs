@@ -114,7 +114,7 @@ impl Collector for LineCollector {
 
     fn hooks(&self, legend: &Legend) -> Result<Vec<Hook>, Diagnostic> {
         let LoggedLine { source, expression, condition, .. } = &self.line;
-        let at: Position = (self.line.position(legend))
+        let at = (self.line.position(legend))
             .ok_or_else(|| Diagnostic::error(format!("there is no code called {source} any more")))?;
         let given = |text: &str| -> Option<Arc<str>> { (!text.is_empty()).then(|| text.into()) };
         Ok(vec![Hook { point: HookPoint::Line(at), condition: given(condition), expression: given(expression) }])
@@ -126,7 +126,7 @@ impl Collector for LineCollector {
 
     fn take_hit(&mut self, _: u32, mut hit: Hit) {
         self.frame.runs += 1;
-        let value: Result<String, String> = match &hit.reading {
+        let value = match &hit.reading {
             Reading::Unmet => return self.frame.unmet += 1,
             Reading::Value(Datum::Unset | Datum::Typed(_)) => Ok(String::new()),
             Reading::Value(value) => Ok(clip(&value.to_string(), LONGEST_TEXT)),
@@ -146,18 +146,18 @@ impl Collector for LineCollector {
         self.unreported.unmet += unmet;
         for (hit, value) in listed {
             let Some(run) = hit.line else { continue };
-            let value: Result<String, String> = match &hit.reading {
+            let value = match &hit.reading {
                 Reading::Value(named @ Datum::Typed(_)) => Ok(legend.value_label(named)),
                 _ => value,
             };
-            let who: String = legend.runner_label(&hit).unwrap_or_default();
+            let who = legend.runner_label(&hit).unwrap_or_default();
             push_latest(&mut self.unreported.entries, LogEntry { frame, run, who, value });
         }
     }
 
     fn report(&mut self, _: bool) -> Option<WatchReply> {
-        let end: u32 = self.unreported.frames.end;
-        let part: LineLog = std::mem::replace(&mut self.unreported, LineLog { frames: end..end, ..LineLog::default() });
+        let end = self.unreported.frames.end;
+        let part = std::mem::replace(&mut self.unreported, LineLog { frames: end..end, ..LineLog::default() });
         (!part.frames.is_empty()).then(|| WatchReply::Logged(self.line.clone(), part))
     }
 

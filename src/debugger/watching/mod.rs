@@ -61,8 +61,7 @@ pub struct WatchWork {
 impl WatchWork {
     /// Whether a plot or a log covers fewer than `frames`.
     pub fn is_behind(&self, frames: u32) -> bool {
-        self.plots.iter().any(|plot: &Sweep<PlotCollector>| plot.is_behind(frames))
-            || self.logs.iter().any(|log: &Sweep<LineCollector>| log.is_behind(frames))
+        self.plots.iter().any(|plot| plot.is_behind(frames)) || self.logs.iter().any(|log| log.is_behind(frames))
     }
 
     /// For when the code or the past has changed.
@@ -92,15 +91,15 @@ impl Session {
 
     /// Takes one plot or log a little further.
     pub fn continue_watching(&mut self) -> Result<(), Stop> {
-        let frames: u32 = self.timeline.frames();
+        let frames = self.timeline.frames();
         let WatchWork { plots, logs, .. } = &mut self.watching;
         if let Some(refusal) = self.document.refusal_to_evaluate() {
             self.replies.extend(logs.iter_mut().map(|log| log.refuse(&refusal)));
             self.replies.extend(plots.iter_mut().map(|plot| plot.refuse(&refusal)));
             Ok(())
-        } else if let Some(log) = logs.iter_mut().find(|log: &&mut Sweep<LineCollector>| log.is_behind(frames)) {
+        } else if let Some(log) = logs.iter_mut().find(|log| log.is_behind(frames)) {
             log.advance(&mut self.timeline, &mut self.replies)
-        } else if let Some(plot) = plots.iter_mut().find(|plot: &&mut Sweep<PlotCollector>| plot.is_behind(frames)) {
+        } else if let Some(plot) = plots.iter_mut().find(|plot| plot.is_behind(frames)) {
             plot.advance(&mut self.timeline, &mut self.replies)
         } else {
             Ok(())

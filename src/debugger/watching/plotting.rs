@@ -69,7 +69,7 @@ impl Collector for PlotCollector {
     /// A global must not lose its curve with the instance that happened to be selected, so both are evaluated.
     fn hooks(&self, _: &Legend) -> Result<Vec<Hook>, Diagnostic> {
         let hook = |this: Option<InstanceId>| -> Hook {
-            let expression: Option<Arc<str>> = Some(Arc::clone(&self.plotted.expression));
+            let expression = Some(Arc::clone(&self.plotted.expression));
             Hook { point: HookPoint::FrameEnd(this), condition: None, expression }
         };
         Ok(std::iter::once(None).chain(self.plotted.this.map(Some)).map(hook).collect())
@@ -94,7 +94,7 @@ impl Collector for PlotCollector {
         if let Some(number) = number_of(reading) {
             self.points.push((frame, number));
             if self.whose.is_none() && self.global.as_ref().and_then(number_of) != Some(number) {
-                self.whose = self.plotted.this.map(|this: InstanceId| legend.instance_label(this));
+                self.whose = self.plotted.this.map(|this| legend.instance_label(this));
             }
         } else if self.points.is_empty() {
             self.last_failure = match reading {
@@ -110,10 +110,10 @@ impl Collector for PlotCollector {
             return None;
         }
         self.frames_reported = self.frames;
-        let failure: Option<String> = (self.last_failure.as_ref())
-            .filter(|_: &&String| has_caught_up && self.points.is_empty())
-            .map(|failure: &String| format!("never a number at a frame's end: {failure}"));
-        let curve: Curve = Curve { stretches: stretches_of(&self.points), whose: self.whose.clone(), failure };
+        let failure = (self.last_failure.as_ref())
+            .filter(|_| has_caught_up && self.points.is_empty())
+            .map(|failure| format!("never a number at a frame's end: {failure}"));
+        let curve = Curve { stretches: stretches_of(&self.points), whose: self.whose.clone(), failure };
         Some(WatchReply::Plotted(self.plotted.clone(), curve))
     }
 
@@ -124,13 +124,13 @@ impl Collector for PlotCollector {
 
 fn number_of(reading: &Reading) -> Option<f64> {
     let Reading::Value(value) = reading else { return None };
-    value.number().filter(|number: &f64| number.is_finite())
+    value.number().filter(|number| number.is_finite())
 }
 
 fn stretches_of(points: &[Point]) -> Vec<Vec<Point>> {
-    let stretches: Vec<&[Point]> = points.chunk_by(|one: &Point, next: &Point| one.0 + 1 == next.0).collect();
+    let stretches: Vec<&[Point]> = points.chunk_by(|one, next| one.0 + 1 == next.0).collect();
     if stretches.len() > MOST_STRETCHES {
-        return thinned(points, PLOTTED_POINTS).into_iter().map(|point: Point| vec![point]).collect();
+        return thinned(points, PLOTTED_POINTS).into_iter().map(|point| vec![point]).collect();
     }
     let thin = |stretch: &[Point]| -> Vec<Point> {
         thinned(stretch, (PLOTTED_POINTS * stretch.len() / points.len()).max(FEWEST_POINTS_OF_A_STRETCH))

@@ -3,13 +3,13 @@
 use super::WatchReply;
 use crate::base::Diagnostic;
 use crate::debugger::DebugReply;
+use crate::debugger::background::LEAST_WORK_OF_A_FRAME;
 use crate::playback::{HookedRun, Stop, Timeline};
-use crate::trace::{Hit, Hook, Legend, Outcome, RefusedHook};
+use crate::trace::{Hit, Hook, Legend};
 
 /// In the units of `Outcome::work`. A slice is small enough to fit between two frames of play.
 const WORK_OF_A_SLICE: u64 = 20_000;
-/// `Outcome::work` leaves out the phases of a frame and the evaluating, so these stand for them.
-const LEAST_WORK_OF_A_FRAME: u64 = 20;
+/// `Outcome::work` leaves out the evaluating.
 const WORK_OF_A_HIT: u64 = 20;
 
 /// Makes something of a sweep's hits.
@@ -47,9 +47,9 @@ pub struct Sweep<C> {
 
 /// Leaves one sweep for each of `subjects`, and keeps those that are under way.
 pub fn keep_only<C: Collector>(sweeps: &mut Vec<Sweep<C>>, subjects: &[C::Subject]) {
-    sweeps.retain(|sweep: &Sweep<C>| subjects.contains(sweep.collector.subject()));
+    sweeps.retain(|sweep| subjects.contains(sweep.collector.subject()));
     for subject in subjects {
-        if sweeps.iter().all(|sweep: &Sweep<C>| sweep.collector.subject() != subject) {
+        if sweeps.iter().all(|sweep| sweep.collector.subject() != subject) {
             sweeps.push(Sweep { collector: C::new(subject.clone()), next_frame: 0, run: None, has_given_up: false });
         }
     }
@@ -68,7 +68,7 @@ impl<C: Collector> Sweep<C> {
     pub fn advance(&mut self, timeline: &mut Timeline, replies: &mut Vec<DebugReply>) -> Result<(), Stop> {
         // Marked first, so that one that fails is not tried for ever.
         self.has_given_up = true;
-        let result: Result<(), Stop> = match self.take_run(timeline) {
+        let result = match self.take_run(timeline) {
             Ok(Ok(run)) => self.run_slice(run, timeline),
             Ok(Err(reason)) => {
                 replies.push(self.refuse(&reason));
@@ -87,19 +87,18 @@ impl<C: Collector> Sweep<C> {
             return Ok(Ok(run));
         }
         timeline.before(self.next_frame)?;
-        Ok(self.collector.hooks(timeline.legend()).and_then(|hooks: Vec<Hook>| {
-            HookedRun::new(&*timeline.snapshot(), self.next_frame, &hooks)
-                .map_err(|refused: RefusedHook| refused.reason)
+        Ok(self.collector.hooks(timeline.legend()).and_then(|hooks| {
+            HookedRun::new(&*timeline.snapshot(), self.next_frame, &hooks).map_err(|refused| refused.reason)
         }))
     }
 
     fn run_slice(&mut self, mut run: HookedRun, timeline: &Timeline) -> Result<(), Stop> {
         let mut work: u64 = 0;
         while work < WORK_OF_A_SLICE && self.next_frame < timeline.frames() && !timeline.control().is_cancelled() {
-            let frame: u32 = self.next_frame;
+            let frame = self.next_frame;
             timeline.control().report(frame, timeline.frames());
             self.collector.begin_frame();
-            let outcome: Outcome = run.step(timeline, &mut |hit: Hit| {
+            let outcome = run.step(timeline, &mut |hit: Hit| {
                 work += WORK_OF_A_HIT;
                 self.collector.take_hit(frame, hit);
                 Ok(())

@@ -94,7 +94,9 @@ fn told(setup: &RunSetup, runs: Vec<Inputs>) -> String {
     let mut text = String::new();
     for Discovery { finding, reached, playthrough, steps, cause } in found_within(setup, runs, AMPLE) {
         let Playthrough { seed, last_frame, .. } = playthrough.unwrap();
-        let (level, kind, reached) = (finding.level.name(), finding.kind.name(), reached.name());
+        let level = finding.level.name();
+        let kind = finding.kind.name();
+        let reached = reached.name();
         text += &format!("{level} {kind} by {reached}, frame {last_frame}, seed {seed}: {}\n", steps.unwrap());
         text += &format!("  {}\n", finding.message);
         text.extend(cause.iter().map(|sentence| format!("  - {sentence}\n")));

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use super::tour_check::TourCheck;
 use crate::explain::{CheckedRun, DraftFinding, Finding, Leak, confirm_fixes, merge_preferring};
 use crate::explore::search::Tour;
-use crate::explore::{Allowance, Discovery, Playthrough, Progress, Reached};
+use crate::explore::{Allowance, Discovery, Progress, Reached};
 use crate::playback::Timeline;
 
 /// A recording goes on for so long after its finding, to show what came of it.
@@ -100,9 +100,6 @@ fn discovery(finding: Finding, tour: &Tour, reached: Reached, shown_by_frame: u3
     let before_jump = first_jump(tour).filter(|_| reached == Reached::Play).map_or(u32::MAX, |jump| jump - 1);
     let cut = shown_by_frame.saturating_add(FRAMES_AFTER).min(whole.last_frame).min(before_jump);
     // A stretch may read a few frames past the tour's end.
-    let last_frame = cut.max(shown_by_frame);
-    let mut inputs = whole.inputs.clone();
-    inputs.clear_from(last_frame.saturating_add(1));
-    let playthrough = Playthrough { seed: whole.seed, inputs, last_frame };
+    let playthrough = whole.through(cut.max(shown_by_frame));
     Discovery { finding, reached, playthrough: Some(playthrough), steps: None, cause: Vec::new() }
 }

@@ -10,7 +10,7 @@ mod stretches;
 mod tests;
 mod tour_check;
 
-use std::sync::Mutex;
+use parking_lot::Mutex;
 
 use super::search::Tour;
 use super::watchdog::watched;

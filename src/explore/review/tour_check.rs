@@ -1,7 +1,9 @@
 //! One tour, and how far its checks have got.
 
 use std::collections::BTreeSet;
-use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+use std::sync::Arc;
+
+use parking_lot::Mutex;
 
 use super::stretches::{self, Stretch};
 use crate::base::Name;
@@ -28,12 +30,6 @@ pub struct Bench<'a> {
     /// Under a time budget, tours take turns with these, so that each does not study the same races again. What a tour
     /// finds then depends on the threads, so under a budget of frames each keeps its own.
     pub idle_checkers: Mutex<Vec<Checker>>,
-}
-
-impl Bench<'_> {
-    fn idle_checkers(&self) -> MutexGuard<'_, Vec<Checker>> {
-        self.idle_checkers.lock().unwrap_or_else(PoisonError::into_inner)
-    }
 }
 
 pub struct TourCheck<'a> {
@@ -191,10 +187,10 @@ impl<'a> TourCheck<'a> {
             share.spend(work);
             !share.is_spent()
         };
-        let mut shared = self.bench.is_timed.then(|| self.bench.idle_checkers().pop().unwrap_or_default());
+        let mut shared = self.bench.is_timed.then(|| self.bench.idle_checkers.lock().pop().unwrap_or_default());
         let checker = shared.as_mut().unwrap_or(&mut self.checker);
         let survey = checker.check_frames(timeline, &self.setup, stretches, &mut may_go_on);
-        self.bench.idle_checkers().extend(shared);
+        self.bench.idle_checkers.lock().extend(shared);
         self.drafts.extend(survey.drafts);
         self.notes.extend(survey.notes);
         self.checked_frames.extend(stretches.iter().cloned().flatten().take(survey.frames_checked as usize));

@@ -350,6 +350,6 @@ impl<'a> Attempt<'a> {
             seen.work += outcome.work;
             outcome.ending == Ending::Frame && !state.game.entered_room()
         };
-        self.seen.steered = steered_object(context.legend(), &at.fork(), &[key], step);
+        self.seen.steered = steered_object(context.legend(), &at.fork(), key, step);
     }
 }

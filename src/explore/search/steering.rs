@@ -50,17 +50,17 @@ impl Heroes {
     }
 }
 
-/// Plays a few frames with `keys` held and with none, and gives the object that first stands elsewhere for it.
+/// Plays a few frames with `key` held and with none, and gives the object that first stands elsewhere for it.
 /// `step` runs one frame, and says whether the game is still in its room.
 pub fn steered_object(
     legend: &Legend,
     start: &RunState,
-    keys: &[Key],
+    key: Key,
     mut step: impl FnMut(&mut RunState, Controls) -> bool,
 ) -> Option<ObjectId> {
     let idle_controls = start.controls.released();
     let mut busy_controls = idle_controls;
-    keys.iter().for_each(|&key| busy_controls.keys.insert(key));
+    busy_controls.keys.insert(key);
     let mut idle = start.clone();
     let mut busy = start.clone();
     for _ in 0..TRIAL_FRAMES {

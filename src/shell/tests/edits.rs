@@ -6,7 +6,7 @@ use crate::project::Scene;
 use crate::shell::editor::{DraftEdit, placed_ids};
 
 fn edited(lesson: &str, edits: &[DraftEdit]) -> Scene {
-    let mut draft = TestRun::lesson(lesson).view().document.draft().unwrap();
+    let mut draft = TestRun::lesson(lesson).view().document.to_draft();
     for edit in edits {
         edit.apply(&mut draft);
     }

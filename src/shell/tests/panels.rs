@@ -342,7 +342,7 @@ fn the_inspector_shows_changes_and_asks_about_variables_and_events() {
 fn the_code_panel_sets_breakpoints_asks_about_lines_and_edits() {
     let view = TestRun::with_space().view();
     let at = line(&view, "obj_A.step", 7);
-    let draft = view.document.draft().unwrap();
+    let draft = view.document.to_draft();
     let selection = Selection::initial(&view);
     let navigation = Default::default();
     let watching = Default::default();

@@ -66,7 +66,7 @@ fn a_value_on_a_box_asks_why() {
 #[test]
 fn a_drag_moves_an_instance_only_where_there_is_a_draft() {
     let view = TestRun::with_space().view();
-    let draft = view.document.draft().unwrap();
+    let draft = view.document.to_draft();
     // The middle box, at a zoom of 2.
     let path = [0.0, 20.0, 40.0].map(|down| PanelTest::AREA.center() + vec2(0.0, down));
     let actions = stage(StageInput { draft: Some(&draft), ..plain(&view) }).drag(&path);
