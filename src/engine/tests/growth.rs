@@ -35,10 +35,26 @@ fn twice_the_size_takes_about_twice_the_steps() {
         r#"s = {}; for (var i = 0; i < n; i++) s[$ string(i)] = i;
            for (var i = 0; i < n; i++) struct_remove(s, string(i));"#,
         r#"s = ""; repeat (n) { s += "é"; string_char_at(s, string_length(s)); }"#,
+        r#"s = ""; repeat (n) { s += "é"; string_starts_with(s, "a"); string_ends_with(s, "a"); }"#,
     ] {
         let [small, large] = [10_000, 20_000].map(|size| work_of(&script(&format!("var n = {size}; {code}"))));
         assert!(large < small * 5 / 2, "{small} steps, then {large}: {code}");
     }
+}
+
+#[test]
+fn copies_of_a_string_that_was_appended_to_count_towards_the_limits() {
+    let settings = Settings { limits: Limits { heap_bytes: 4 << 20, ..Limits::default() }, ..Settings::default() };
+    let start = r#"var s = string_repeat("a", 100000) + "b";"#;
+    for code in [
+        r#"var m = ds_map_create(); repeat (100) { s += "x"; m[? s] = 1; }"#,
+        r#"var longer = s + "x"; string_split_ext("a", array_create(100, s));"#,
+    ] {
+        let log = script(&format!("{start} {code}")).log(&settings);
+        assert!(log.contains("--max-heap-bytes"), "{code}: {log}");
+    }
+    let copying = script(&format!(r#"{start} repeat (100) {{ s += "x"; clipboard_set_text(s); }}"#));
+    assert!(work_of(&copying) > 50_000);
 }
 
 #[test]

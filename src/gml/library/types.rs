@@ -4,7 +4,7 @@ use ecow::EcoString;
 
 use super::arguments::{spend_items, text_argument};
 use super::costs;
-use crate::gml::{Builtins, Heap, Host, Result, Role, Value, ValueKind, Vm};
+use crate::gml::{Builtins, Heap, Host, Result, Role, Text, Value, ValueKind, Vm};
 use crate::profile::{Dialect, Int32, NumberTrailing, References};
 use crate::trace::{Effect, Owner, Wanted};
 
@@ -208,8 +208,8 @@ pub fn spend_comparing(vm: &mut Vm<'_, impl Host>, value: Value, items: usize) -
 
 /// A value as the key of a map or a set: strings by their text, numbers by their value, the rest by identity.
 #[derive(Clone, PartialEq, Eq, Hash)]
-pub enum ValueKey {
-    Text(EcoString),
+pub enum ValueKey<T = EcoString> {
+    Text(T),
     Whole(i64),
     Other(Value),
 }
@@ -217,8 +217,16 @@ pub enum ValueKey {
 impl ValueKey {
     #[inline]
     pub fn of(heap: &Heap, value: Value) -> Self {
+        Self::with_text(heap, value, Text::shared)
+    }
+}
+
+impl<T> ValueKey<T> {
+    /// A key that need not outlive the heap's borrow takes `Text::as_str`, which copies nothing.
+    #[inline]
+    pub fn with_text<'h>(heap: &'h Heap, value: Value, hold: impl FnOnce(Text<'h>) -> T) -> Self {
         match (heap.kind(value), heap.number(value)) {
-            (ValueKind::Text(id), _) => ValueKey::Text(heap.text(id).shared()),
+            (ValueKind::Text(id), _) => ValueKey::Text(hold(heap.text(id))),
             (ValueKind::Int(int), _) => ValueKey::Whole(int),
             (_, Some(real)) if real as i64 as f64 == real => ValueKey::Whole(real as i64),
             _ => ValueKey::Other(value),

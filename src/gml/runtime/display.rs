@@ -211,7 +211,10 @@ impl<H: Host> Vm<'_, H> {
             return Ok(text);
         }
         Ok(match self.heap.kind(value) {
-            ValueKind::Text(id) => self.heap.text(id).shared(),
+            ValueKind::Text(id) => {
+                self.spend_bytes(self.heap.text(id).bytes_to_share())?;
+                self.heap.text(id).shared()
+            }
             ValueKind::Real(real) => match self.library.rules.whole_number_text {
                 WholeNumberText::Plain => format_real(real),
                 WholeNumberText::DecimalsPast32Bits => format_real_as_javascript(real),

@@ -45,7 +45,8 @@ impl Heap {
     pub fn key(&mut self, name: &str) -> Key {
         self.find_key(name).unwrap_or_else(|| {
             let text = self.store_text(name);
-            Arc::make_mut(&mut self.transient_keys).insert(name.into(), text);
+            let shared = self.text(text).shared();
+            Arc::make_mut(&mut self.transient_keys).insert(shared, text);
             Key::transient(text)
         })
     }

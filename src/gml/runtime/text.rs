@@ -48,13 +48,19 @@ impl<'h> Text<'h> {
         self.text
     }
 
-    /// A copy that does not borrow the heap. It is cheap however long the string is, unless that was appended to.
+    /// A copy that does not borrow the heap. Whoever makes one accounts for `bytes_to_share`.
     #[inline]
     pub fn shared(self) -> EcoString {
         match self.buffer {
             Some(buffer) if buffer.text().len() == self.text.len() => buffer.text().clone(),
             _ => self.text.into(),
         }
+    }
+
+    /// What `shared` may cost: a buffer that `+` lengthens is copied, at once or when it next grows.
+    #[inline]
+    pub fn bytes_to_share(self) -> usize {
+        if self.buffer.is_some_and(|buffer| buffer.may_grow) { self.text.len() } else { 0 }
     }
 
     /// Its length as GML counts it.
@@ -162,6 +168,15 @@ impl Heap {
             return store_short(&mut self.texts, text, characters);
         }
         self.store_long(LongText::new(text.into(), characters), characters)
+    }
+
+    /// An equal value that costs nothing to share. What keeps it beside a shared copy holds only memory that is counted.
+    #[inline]
+    pub fn shareable(&mut self, value: Value) -> Value {
+        match value.as_text().map(|id| (id, self.text(id).bytes_to_share())) {
+            Some((id, bytes @ 1..)) => self.new_substring(id, 0..bytes),
+            _ => value,
+        }
     }
 
     /// The part of a string between two byte offsets.

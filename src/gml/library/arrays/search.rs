@@ -8,7 +8,7 @@ use crate::gml::library::arguments::{flag, reserve_bytes};
 use crate::gml::library::costs;
 use crate::gml::library::records::read_whole;
 use crate::gml::library::types::{ValueKey, spend_comparing};
-use crate::gml::{ANY, Builtins, Host, Result, Value, Vm};
+use crate::gml::{ANY, Builtins, Host, Result, Text, Value, Vm};
 
 pub fn declare<H: Host>(builtins: &mut Builtins<H>) {
     builtins.function("array_get_index", 2..=4, |vm, args| Ok(index_of(vm, args)?.map_or((-1).into(), Value::from)));
@@ -35,8 +35,9 @@ fn intersection(vm: &mut Vm<'_, impl Host>, args: &[Value]) -> Result<Value> {
     let mut common = items(vm, args[0]).and_then(|first| unique(vm, first))?;
     for &array in &args[1..] {
         let other = items(vm, array).and_then(|other| unique(vm, other))?;
-        let present: FxHashSet<_> = other.into_iter().map(|item| ValueKey::of(vm.heap, item)).collect();
-        common.retain(|&item| present.contains(&ValueKey::of(vm.heap, item)));
+        let present: FxHashSet<_> =
+            other.into_iter().map(|item| ValueKey::with_text(vm.heap, item, Text::as_str)).collect();
+        common.retain(|&item| present.contains(&ValueKey::with_text(vm.heap, item, Text::as_str)));
     }
     vm.new_array(common)
 }
@@ -103,5 +104,5 @@ fn unique(vm: &mut Vm<'_, impl Host>, items: Vec<Value>) -> Result<Vec<Value>> {
         spend_comparing(vm, item, costs::ITEMS_PER_SET_INSERTION)?;
     }
     let mut seen = FxHashSet::default();
-    Ok(items.into_iter().filter(|&item| seen.insert(ValueKey::of(vm.heap, item))).collect())
+    Ok(items.into_iter().filter(|&item| seen.insert(ValueKey::with_text(vm.heap, item, Text::as_str))).collect())
 }

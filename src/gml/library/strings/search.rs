@@ -30,12 +30,9 @@ pub fn declare<H: Host>(builtins: &mut Builtins<H>) {
         let whole = text_argument(vm, args[1])?;
         count(vm, &whole, &part, usize::MAX).map(Value::from)
     });
-    builtins.function("string_starts_with", 2..=2, |vm, args| {
-        Ok(vm.display(args[0])?.starts_with(text_argument(vm, args[1])?.as_str()).into())
-    });
-    builtins.function("string_ends_with", 2..=2, |vm, args| {
-        Ok(vm.display(args[0])?.ends_with(text_argument(vm, args[1])?.as_str()).into())
-    });
+    builtins
+        .function("string_starts_with", 2..=2, |vm, args| test_end(vm, args, |whole, part| whole.starts_with(part)));
+    builtins.function("string_ends_with", 2..=2, |vm, args| test_end(vm, args, |whole, part| whole.ends_with(part)));
     builtins.function("string_replace", 3..=3, |vm, args| replace(vm, args, 1));
     builtins.function("string_replace_all", 3..=3, |vm, args| replace(vm, args, usize::MAX));
     builtins.function("string_trim", 1..=2, |vm, args| trim(vm, args, Ends::Both));
@@ -47,6 +44,13 @@ pub fn declare<H: Host>(builtins: &mut Builtins<H>) {
     });
     builtins
         .function("string_split_ext", 2..=4, |vm, args| strings_of(vm, args[1]).and_then(|all| split(vm, args, &all)));
+}
+
+/// For `f(whole, part)`, which costs only as much as `part` is long.
+fn test_end(vm: &mut Vm<'_, impl Host>, args: &[Value], test: fn(&str, &str) -> bool) -> Result<Value> {
+    let whole = text(vm, args[0])?;
+    let part = text_argument(vm, args[1])?;
+    Ok(test(vm.heap.text(whole).as_str(), &part).into())
 }
 
 /// The position of the character that starts at a byte, or 0 for none.
@@ -106,6 +110,8 @@ fn replace(vm: &mut Vm<'_, impl Host>, args: &[Value], most: usize) -> Result<Va
 
 fn strings_of(vm: &mut Vm<'_, impl Host>, array: Value) -> Result<Vec<EcoString>> {
     let items = crate::gml::library::arrays::items(vm, array)?;
+    let copied_bytes = items.iter().filter_map(|item| item.as_text()).map(|id| vm.heap.text(id).bytes_to_share()).sum();
+    reserve_bytes(vm, copied_bytes)?;
     items.into_iter().map(|item| vm.text(item).map(Text::shared)).collect()
 }
 

@@ -181,8 +181,9 @@ fn read(vm: &mut Vm<'_, impl Host>, args: &[Value]) -> Result<Option<Item>> {
 
 /// Gives whether the key was there.
 fn put(vm: &mut Vm<'_, impl Host>, args: &[Value], nested: Option<Nested>) -> Result<Value> {
-    let (map, value_key) = locate(vm, args)?;
-    let old = map.edit(vm).insert(value_key, args[1], Item { value: args[2], nested });
+    let key = vm.heap.shareable(args[1]);
+    let (map, value_key) = locate(vm, &[args[0], key])?;
+    let old = map.edit(vm).insert(value_key, key, Item { value: args[2], nested });
     if old.is_none() {
         vm.reserve_items(map.get(vm).len(), ENTRY_BYTES / size_of::<Value>())?;
     }
