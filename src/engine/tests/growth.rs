@@ -36,6 +36,7 @@ fn twice_the_size_takes_about_twice_the_steps() {
            for (var i = 0; i < n; i++) struct_remove(s, string(i));"#,
         r#"s = ""; repeat (n) { s += "é"; string_char_at(s, string_length(s)); }"#,
         r#"s = ""; repeat (n) { s += "é"; string_starts_with(s, "a"); string_ends_with(s, "a"); }"#,
+        r#"ini_open("a"); repeat (n) { ini_write_real("a", "b", 1); ini_key_delete("a", "b"); }"#,
     ] {
         let [small, large] = [10_000, 20_000].map(|size| work_of(&script(&format!("var n = {size}; {code}"))));
         assert!(large < small * 5 / 2, "{small} steps, then {large}: {code}");

@@ -55,19 +55,25 @@ impl IniDocument {
 
     pub fn set(&mut self, section: &str, key: &str, value: &str) {
         let old = self.sections.entry(section.into()).or_default().insert(key.into(), value.into());
-        let added = if old.is_some() { 0 } else { section.len() + key.len() + 2 * size_of::<EcoString>() };
-        self.bytes = self.bytes + added + value.len() - old.map_or(0, |old| old.len());
+        self.bytes += entry_bytes(section, key, value);
+        self.bytes -= old.map_or(0, |old| entry_bytes(section, key, &old));
     }
 
     pub fn remove(&mut self, section: &str, key: &str) {
-        if let Some(keys) = self.sections.get_mut(section) {
-            keys.shift_remove(key);
+        if let Some(old) = self.sections.get_mut(section).and_then(|keys| keys.shift_remove(key)) {
+            self.bytes -= entry_bytes(section, key, &old);
         }
     }
 
     pub fn remove_section(&mut self, section: &str) {
-        self.sections.shift_remove(section);
+        for (key, old) in self.sections.shift_remove(section).unwrap_or_default() {
+            self.bytes -= entry_bytes(section, &key, &old);
+        }
     }
+}
+
+fn entry_bytes(section: &str, key: &str, value: &str) -> usize {
+    section.len() + key.len() + value.len() + 2 * size_of::<EcoString>()
 }
 
 fn first_line(text: &str) -> &str {
