@@ -172,6 +172,13 @@ fn mutants_end_alike_traced_or_not() {
 }
 
 #[test]
+fn a_comma_does_not_end_an_indented_lambda_outside_brackets() {
+    let text = "func _ready():\n\tmatch 1:\n\t\tfunc():\n\t\t\tpass, 2:\n\t\t\t\tpass\n";
+    let refusal = Script::new(Source::new("test.gd", None, text), None, None, Limits::default()).err().unwrap();
+    assert_eq!(refusal.message, "Expected an expression, found \",\".");
+}
+
+#[test]
 fn an_endless_loop_can_be_cancelled() {
     let script = compile("func _ready():\n\twhile true: pass").unwrap();
     assert_eq!(run(&script, None, true).1.ending, Ending::Cancelled);

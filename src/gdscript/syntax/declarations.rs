@@ -17,10 +17,11 @@ pub struct Annotations {
 impl Parser<'_> {
     pub fn script(&mut self) -> Parsed<Class> {
         let mut class = Class::default();
-        while self.peek() != Eof {
+        while !matches!(self.peek(), Eof | Dedent) {
             self.member(&mut class)?;
             while self.eat(Semicolon) {}
         }
+        self.expect(Eof, "a declaration")?;
         Ok(class)
     }
 

@@ -52,8 +52,13 @@ impl Parser<'_> {
             loop {
                 parser.nested(&mut item)?;
                 while parser.eat(Semicolon) {}
-                let ended = if indented { parser.eat(Dedent) } else { parser.starts_line() || parser.peek() == Dedent };
-                if ended || parser.peek() == Eof || parser.at_lambda_end() {
+                // An indented block ends only with its `Dedent`, which would otherwise close the block around it.
+                let ended = if indented {
+                    parser.eat(Dedent)
+                } else {
+                    parser.starts_line() || parser.peek() == Dedent || parser.at_lambda_end()
+                };
+                if ended || parser.peek() == Eof {
                     return Ok(());
                 }
             }
