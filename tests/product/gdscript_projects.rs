@@ -208,3 +208,13 @@ fn a_static_init_loads_a_computed_path() {
         .with("a.gd", "func _ready():\n\tprint(Lib.n)\n\tpush_error(\"later\")\n");
     assert_eq!(folder.run("run a.gd").stdout, "7\n");
 }
+
+#[test]
+fn two_watched_expressions_name_scripts_that_the_run_does_not() {
+    let folder = Folder::new()
+        .with("one.gd", "class_name One\nconst N = 1\n")
+        .with("two.gd", "class_name Two\nconst N = 22\n")
+        .with("a.gd", "func _ready():\n\tpass\n");
+    let ran = folder.run("watch a.gd Two.N --at a.gd:2 --if One.N==1");
+    assert!(ran.stdout.ends_with(": 22\n"), "{ran}");
+}

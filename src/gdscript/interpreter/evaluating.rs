@@ -38,12 +38,15 @@ impl Evaluation<'_> {
         let calls = state.call_stack.len();
         let locals = state.locals.len();
         let pinned = state.pinned.len();
+        let constants = state.constants.len();
         let (used, result) = self.run(std::mem::take(state), &mut |_| {}, finish);
         *state = used;
         state.calls_made = calls_made;
         state.call_stack.truncate(calls);
         state.locals.truncate(locals);
         state.pinned.truncate(pinned);
+        // Those of a script that only this expression names have numbers that another expression gives to others.
+        state.constants.truncate(constants);
         result
     }
 
