@@ -33,6 +33,7 @@ pub struct Program {
     pub functions: Vec<Function>,
     pub variables: Vec<Variable>,
     pub constants: Vec<Constant>,
+    pub warnings: Vec<Diagnostic>,
 }
 
 pub struct ScriptFile {

@@ -23,7 +23,7 @@ pub(super) const DEFAULT_ENTRIES: [&str; 2] = ["_enter_tree", "_ready"];
 #[derive(Clone)]
 pub struct Script {
     legend: Arc<Legend>,
-    /// Always empty, as a script that does not compile is refused.
+    /// Only warnings, as a script that does not compile is refused.
     diagnostics: Diagnostics,
     source_index: Arc<SourceIndex>,
     pub(super) code: Arc<Code>,
@@ -61,7 +61,7 @@ impl Script {
         let legend = Arc::new(Legend::new(legend, Roster::default()));
         Ok(Script {
             legend,
-            diagnostics: Diagnostics::default(),
+            diagnostics: Diagnostics { warnings: program.warnings.clone(), ..Diagnostics::default() },
             source_index: Arc::new(source_index),
             code: Arc::new(code),
             program: Arc::new(program),

@@ -218,3 +218,14 @@ fn two_watched_expressions_name_scripts_that_the_run_does_not() {
     let ran = folder.run("watch a.gd Two.N --at a.gd:2 --if One.N==1");
     assert!(ran.stdout.ends_with(": 22\n"), "{ran}");
 }
+
+#[test]
+fn two_scripts_with_one_class_name_are_both_named() {
+    let folder = Folder::new()
+        .with("bag.gd", "class_name Bag\nconst N = 1\n")
+        .with("old/bag.gd", "class_name Bag\nconst N = 2\n")
+        .with("a.gd", "func _ready():\n\tprint(Bag.N, Bag.N)\n");
+    let ran = folder.run("run a.gd");
+    assert_eq!((ran.stdout.as_str(), ran.status), ("11\n", Some(0)), "{ran}");
+    assert_eq!(ran.stderr.matches("\"Bag\" is taken from bag.gd. old/bag.gd has it too").count(), 1, "{ran}");
+}

@@ -51,14 +51,29 @@ impl<'a> Compiler<'a> {
         let Some(project) = self.project else { return Ok(None) };
         // The entry script's text may be newer than its file.
         if self.program[ClassId::SCRIPT].name == word.name {
+            self.warn_of_namesakes(word, ClassId::SCRIPT);
             return Ok(Some(ProjectName::Class(ClassId::SCRIPT)));
         }
         if let Some(autoload) = project.autoload(&word.name).filter(|autoload| autoload.is_global) {
             let class = self.script_at(&autoload.path, "", word.span)?;
             return Ok(Some(ProjectName::Autoload(class)));
         }
-        let class = project.global_class(&word.name).map(|path| self.file_class(path, word.span)).transpose()?;
-        Ok(class.map(|class| ProjectName::Class(self.depend_on(class))))
+        let Some(path) = project.global_class(&word.name) else { return Ok(None) };
+        let class = self.file_class(path, word.span)?;
+        self.warn_of_namesakes(word, class);
+        Ok(Some(ProjectName::Class(self.depend_on(class))))
+    }
+
+    /// Once for each `class_name` that several scripts have.
+    fn warn_of_namesakes(&mut self, word: Identifier, taken: ClassId) {
+        let taken = &self.program[self.program[taken].source].source.name;
+        let namesakes = self.project.map_or(&[][..], |project| project.scripts_named(&word.name));
+        let Some(other) = namesakes.iter().find(|&path| path != taken) else { return };
+        let message =
+            format!("The class_name \"{}\" is taken from {taken}. {other} has it too, which Godot refuses.", word.name);
+        if self.program.warnings.iter().all(|warning| warning.message != message) {
+            self.program.warnings.push(Diagnostic::warning(message).at(self.source, word.span));
+        }
     }
 
     /// None unless it is a script that can be loaded.

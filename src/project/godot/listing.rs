@@ -57,10 +57,15 @@ impl Listing {
         listing
     }
 
-    /// Of two scripts with one name, the shallower has it.
-    pub fn global_classes(&self, folder: &Folder) -> BTreeMap<String, String> {
-        let named = |path: &String| Some((class_name_in(&head(folder, path)?)?.to_owned(), path.clone()));
-        self.scripts.iter().rev().filter_map(named).collect()
+    /// The scripts that have each `class_name`, the shallowest first.
+    pub fn global_classes(&self, folder: &Folder) -> BTreeMap<String, Vec<String>> {
+        let mut classes = BTreeMap::<_, Vec<_>>::new();
+        for path in &self.scripts {
+            if let Some(name) = head(folder, path).as_deref().and_then(class_name_in) {
+                classes.entry(name.to_owned()).or_default().push(path.clone());
+            }
+        }
+        classes
     }
 
     pub fn uids(&self, folder: &Folder) -> BTreeMap<String, String> {

@@ -22,8 +22,7 @@ type FileRead = (FileStamp, Result<Source, Diagnostic>);
 pub struct GodotProject {
     folder: Folder,
     listing: OnceLock<Listing>,
-    /// The path of each, by name.
-    global_classes: OnceLock<BTreeMap<String, String>>,
+    global_classes: OnceLock<BTreeMap<String, Vec<String>>>,
     uids: OnceLock<BTreeMap<String, String>>,
     autoloads: OnceLock<BTreeMap<String, Autoload>>,
     files_read: Mutex<BTreeMap<String, FileRead>>,
@@ -86,9 +85,14 @@ impl GodotProject {
         self.files_read.lock().values().map(|(stamp, _)| stamp.clone()).collect()
     }
 
-    /// The path of the script that has this `class_name`.
+    /// The path of the script that has this `class_name`. Of several, it is the shallowest.
     pub fn global_class(&self, name: &str) -> Option<&str> {
-        self.global_classes().get(name).map(String::as_str)
+        self.scripts_named(name).first().map(String::as_str)
+    }
+
+    /// Godot allows only one.
+    pub fn scripts_named(&self, name: &str) -> &[String] {
+        self.global_classes().get(name).map_or(&[], Vec::as_slice)
     }
 
     pub fn global_class_names(&self) -> impl Iterator<Item = &str> {
@@ -115,7 +119,7 @@ impl GodotProject {
         self.folder.spelling_on_disk(Path::new(&path)).map(path_text).ok_or_else(refusal)
     }
 
-    fn global_classes(&self) -> &BTreeMap<String, String> {
+    fn global_classes(&self) -> &BTreeMap<String, Vec<String>> {
         self.global_classes.get_or_init(|| self.listing().global_classes(&self.folder))
     }
 
