@@ -24,6 +24,8 @@ pub struct Program {
     pub files: Vec<ScriptFile>,
     /// The class of each autoload that the code names.
     pub autoloads: Vec<(Name, ClassId)>,
+    /// The project's other autoloads, each with why a path cannot lead to it.
+    pub absent_autoloads: Vec<(Name, Diagnostic)>,
     /// What `load` gives for each of these paths.
     pub loadable: FxHashMap<String, Result<ClassId, Diagnostic>>,
     /// Whether `load` may be given a path that only a run can tell.

@@ -229,3 +229,24 @@ fn two_scripts_with_one_class_name_are_both_named() {
     assert_eq!((ran.stdout.as_str(), ran.status), ("11\n", Some(0)), "{ran}");
     assert_eq!(ran.stderr.matches("\"Bag\" is taken from bag.gd. old/bag.gd has it too").count(), 1, "{ran}");
 }
+
+#[test]
+fn an_autoload_that_is_not_loaded_is_never_said_to_be_missing() {
+    for (question, reason) in [
+        ("has_node(\"/root/Menu\")", "Cannot load \"res://menu.tscn\""),
+        ("get_parent().has_node(\"Tally\")", "write its path out as \"/root/Tally\""),
+    ] {
+        let script = format!("extends Node\nfunc _ready():\n\tprint({question})\n");
+        let ran = project().with("game/a.gd", script).run("run game/a.gd");
+        assert!(ran.stdout.is_empty() && ran.stderr.contains(reason), "{ran}");
+    }
+}
+
+#[test]
+fn an_autoload_that_adopts_the_root_makes_no_cycle() {
+    let folder = Folder::new()
+        .with("project.godot", "[autoload]\nLate=\"*res://late.gd\"\n")
+        .with("late.gd", "extends Node\nfunc _init(): add_child(Main.top)\n")
+        .with("a.gd", "class_name Main extends Node\nstatic var top\nfunc _ready():\n\ttop = get_parent()\n\tprint(Late.get_parent())\n");
+    assert_eq!(folder.run("run a.gd").stdout, "<null>\n");
+}

@@ -89,6 +89,23 @@ impl<'a> Compiler<'a> {
         }))
     }
 
+    /// So that a path to one of them is not said to lead nowhere.
+    pub(super) fn note_absent_autoloads(&mut self) {
+        let Some(project) = self.project else { return };
+        let is_absent = |name: &str| self.program.autoloads.iter().all(|(known, _)| known.as_str() != name);
+        let absent = project.autoloads().iter().filter(|(name, _)| is_absent(name));
+        self.program.absent_autoloads =
+            absent.map(|(name, autoload)| (name.as_str().into(), self.why_absent(name, &autoload.path))).collect();
+    }
+
+    fn why_absent(&self, autoload: &str, written: &str) -> Diagnostic {
+        match self.resolved_path(written, "").map(|path| self.file_classes.get(&path).cloned()) {
+            Err(refusal) | Ok(Some(Err(refusal))) => refusal,
+            Ok(_) => Diagnostic::error(format!("The autoload \"{autoload}\" is not loaded, since no code names it."))
+                .with_help(format!("write its path out as \"/root/{autoload}\"")),
+        }
+    }
+
     /// The class of the file that `preload` or `extends` is given, in the code of `class`.
     pub(super) fn preloaded(&mut self, class: ClassId, path: &ast::Expr) -> Compiled<ClassId> {
         let Some(written) = self.constant_text(class, path, 0) else {

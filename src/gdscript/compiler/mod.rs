@@ -217,6 +217,7 @@ impl<'a> Compiler<'a> {
             done = end;
         }
         self.note_static_constructors();
+        self.note_absent_autoloads();
         Ok(())
     }
 

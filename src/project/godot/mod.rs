@@ -100,8 +100,13 @@ impl GodotProject {
     }
 
     pub fn autoload(&self, name: &str) -> Option<&Autoload> {
+        self.autoloads().get(name)
+    }
+
+    /// By name.
+    pub fn autoloads(&self) -> &BTreeMap<String, Autoload> {
         let read = || self.read(SETTINGS_FILE).map(|settings| autoloads_in(settings.text())).unwrap_or_default();
-        self.autoloads.get_or_init(read).get(name)
+        self.autoloads.get_or_init(read)
     }
 
     /// The path of the script that `written` means. A relative path starts from the folder of the file `from`.

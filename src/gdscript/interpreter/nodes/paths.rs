@@ -29,17 +29,25 @@ impl Vm<'_> {
         if let Some(unique) = name.strip_prefix('%') {
             return self.find_unique(id, unique);
         }
-        // An autoload is made when it is first needed.
-        if self.as_node(&self.state.tree.root) == Some(id)
-            && let Some(index) = self.program.autoloads.iter().position(|(autoload, _)| *autoload == name)
-        {
-            self.autoload(index)?;
+        if self.as_node(&self.state.tree.root) == Some(id) {
+            self.make_autoload_named(name)?;
         }
         Ok(match name {
             "." => Some(id),
             ".." => self.read_node(id, NodeFact::Parent)?.parent,
             _ => self.read_node(id, NodeFact::Children)?.children_by_name.get(&String::from(name)).copied(),
         })
+    }
+
+    /// An autoload is made when it is first needed.
+    fn make_autoload_named(&mut self, name: &str) -> VmResult<()> {
+        if let Some((_, refusal)) = self.program.absent_autoloads.iter().find(|(autoload, _)| *autoload == name) {
+            return self.refuse(refusal);
+        }
+        if let Some(index) = self.program.autoloads.iter().position(|(autoload, _)| *autoload == name) {
+            self.autoload(index)?;
+        }
+        Ok(())
     }
 
     /// Among the nodes that this one owns, and then those of its owner.

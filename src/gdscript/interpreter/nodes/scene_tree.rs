@@ -68,8 +68,8 @@ impl Vm<'_> {
     /// As in Godot, `root` is busy until an autoload or the main scene is ready.
     pub fn start_under_root(&mut self, id: NodeId) -> VmResult<()> {
         let root = self.tree_root();
-        // Its `_init` may have given it a parent.
-        if self.node(id).parent.is_some() {
+        // Its `_init` may have given it a parent, or made `root` its child.
+        if self.node(id).parent.is_some() || self.is_ancestor(id, root)? {
             return Ok(());
         }
         self.link_child(root, id, Naming::Quick)?;
