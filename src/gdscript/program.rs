@@ -135,6 +135,8 @@ pub struct Variable {
     pub is_exported: bool,
     pub getter: Option<Name>,
     pub setter: Option<Name>,
+    /// Stands in for a first value that loads assets. Reading it ends the run with this class's refusal.
+    pub unloaded: Option<ClassId>,
 }
 
 /// Evaluated when it is first used.

@@ -250,3 +250,13 @@ fn an_autoload_that_adopts_the_root_makes_no_cycle() {
         .with("a.gd", "class_name Main extends Node\nstatic var top\nfunc _ready():\n\ttop = get_parent()\n\tprint(Late.get_parent())\n");
     assert_eq!(folder.run("run a.gd").stdout, "<null>\n");
 }
+
+#[test]
+fn a_field_that_preloads_an_asset_ends_only_a_run_that_reads_it() {
+    let card = "class_name Card\nconst BACK = preload(\"../back.png\")\nvar face: Texture2D = preload(\"face.png\")\n\
+                var sides := [BACK, {1: load(\"res://edge.png\")}]\nvar cost = 3\n";
+    let script = "func _ready():\n\tvar card = Card.new()\n\tcard.face = null\n\tprint(card.cost, card.face)\n\tprint(card.sides)\n";
+    let ran = Folder::new().with("cards/card.gd", card).with("a.gd", script).run("run a.gd");
+    assert_eq!((ran.stdout.as_str(), ran.status), ("3<null>\n", Some(1)), "{ran}");
+    assert!(ran.stderr.contains("resources other than scripts are not modelled. (cards/card.gd:4)"), "{ran}");
+}

@@ -43,12 +43,21 @@ impl<'a> Compiler<'a> {
 
     /// A class of the engine that is not modelled. It can be named as a type, but nothing here is ever one of it.
     pub(super) fn stand_in(&mut self, name: Name) -> ClassId {
-        *self.stand_ins.entry(name).or_insert_with(|| {
-            let refusal = Some(Diagnostic::error(format!("The engine's class \"{name}\" is not modelled.")));
-            self.program.classes.push(ScriptClass { refusal, ..ScriptClass::new(name, self.file, Native::Object) });
-            self.classes.push(ClassSyntax { tree: None, ancestry: Resolution::Done });
-            ClassId(self.classes.len() as u32 - 1)
-        })
+        if let Some(&known) = self.stand_ins.get(&name) {
+            return known;
+        }
+        let class =
+            self.refused_class(name, Diagnostic::error(format!("The engine's class \"{name}\" is not modelled.")));
+        self.stand_ins.insert(name, class);
+        class
+    }
+
+    pub(super) fn refused_class(&mut self, name: Name, refusal: Diagnostic) -> ClassId {
+        self.program
+            .classes
+            .push(ScriptClass { refusal: Some(refusal), ..ScriptClass::new(name, self.file, Native::Object) });
+        self.classes.push(ClassSyntax { tree: None, ancestry: Resolution::Done });
+        ClassId(self.classes.len() as u32 - 1)
     }
 
     fn add_member(&mut self, class: ClassId, word: Identifier, member: Member) -> Compiled<()> {
@@ -77,6 +86,7 @@ impl<'a> Compiler<'a> {
             is_exported: tree.is_exported,
             getter,
             setter,
+            unloaded: None,
         });
         self.variables.push(tree);
         self.program[class].variables.push(id);
@@ -278,6 +288,7 @@ impl<'a> Compiler<'a> {
             let first = self.attempt(|compiler| compiler.first_value(declared, &tree.binding))?;
             if let (ty, Some(value)) = first.unwrap_or_else(|mistake| (declared, Some(Expr::Refused(mistake)))) {
                 self.program[id].ty = ty;
+                self.program[id].unloaded = self.stand_in_for_assets(class, &tree.binding);
                 let span = tree.binding.word.span;
                 first_span.get_or_insert(span);
                 statements.push(Stmt { line: self.line(span), kind: StmtKind::Initialize(id, value) });

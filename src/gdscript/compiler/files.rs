@@ -157,7 +157,7 @@ impl<'a> Compiler<'a> {
         self.file_class(&path, mention)
     }
 
-    fn resolved_path(&self, written: &str, from: &str) -> Compiled<String> {
+    pub(super) fn resolved_path(&self, written: &str, from: &str) -> Compiled<String> {
         let path = self.project.ok_or(PathRefusal::NoProject).and_then(|project| project.resolve(written, from));
         path.map_err(|refusal| Diagnostic::error(format!("Cannot load \"{written}\": {refusal}.")))
     }
@@ -196,7 +196,7 @@ impl<'a> Compiler<'a> {
     }
 
     /// The value of a text that is made of literals and the constants of `class`.
-    fn constant_text(&self, class: ClassId, tree: &ast::Expr, depth: usize) -> Option<String> {
+    pub(super) fn constant_text(&self, class: ClassId, tree: &ast::Expr, depth: usize) -> Option<String> {
         if depth > DEEPEST_PATH_EXPRESSION {
             return None;
         }
@@ -204,19 +204,22 @@ impl<'a> Compiler<'a> {
         match &tree.kind {
             ExprKind::Literal(value) => value.text().map(|text| text.to_string()),
             ExprKind::Binary(Operator::Add, pair) => Some(part(class, &pair[0])? + &part(class, &pair[1])?),
-            ExprKind::Name(name) => {
-                let mut around = std::iter::successors(Some(class), |&class| self.program[class].outer);
-                let member = match self.local_member(*name) {
-                    Some(local) => local,
-                    None => around.find_map(|class| self.program.member(Class::Script(class), name)),
-                };
-                let Member::Constant(id) = member? else { return None };
-                let (class, ConstantSyntax::Plain(binding) | ConstantSyntax::Local(binding)) =
-                    self.constants[id.0 as usize]
-                else {
-                    return None;
-                };
-                part(class, binding.value.as_ref()?)
+            ExprKind::Name(name) => self.constant_syntax(class, *name).and_then(|(class, value)| part(class, value)),
+            _ => None,
+        }
+    }
+
+    /// The value of the constant that the code of `class` knows by this name, with the class that declares it.
+    pub(super) fn constant_syntax(&self, class: ClassId, name: Name) -> Option<(ClassId, &'a ast::Expr)> {
+        let mut around = std::iter::successors(Some(class), |&class| self.program[class].outer);
+        let member = match self.local_member(name) {
+            Some(local) => local,
+            None => around.find_map(|class| self.program.member(Class::Script(class), &name)),
+        };
+        let Member::Constant(id) = member? else { return None };
+        match self.constants[id.0 as usize] {
+            (class, ConstantSyntax::Plain(binding) | ConstantSyntax::Local(binding)) => {
+                Some((class, binding.value.as_ref()?))
             }
             _ => None,
         }

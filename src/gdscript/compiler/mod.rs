@@ -1,5 +1,6 @@
 //! Syntax tree to program: resolves names and types, and refuses what Godot's analyser would plainly refuse.
 
+mod assets;
 mod classes;
 pub mod engine_names;
 mod expressions;

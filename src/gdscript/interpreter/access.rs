@@ -109,6 +109,9 @@ impl Vm<'_> {
         let Some(value) = self.inspector().stored(owner, id).cloned() else {
             return fail(GdScriptError::MemberWithoutInstance);
         };
+        if matches!(value, Value::Class(Class::Script(class)) if variable.unloaded == Some(class)) {
+            self.check_is_whole(&value)?;
+        }
         self.note_read(&self.holder(owner, id), |_| Slot::Name(variable.name), &value)?;
         Ok(value)
     }

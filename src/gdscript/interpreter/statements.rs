@@ -3,8 +3,8 @@
 use super::access::Provenance;
 use super::{Vm, VmResult, fail};
 use crate::base::with_room_to_recurse;
-use crate::gdscript::program::{Arm, Block, Expr, Pattern, Stmt, StmtKind, Test};
-use crate::gdscript::value::{Type, Value};
+use crate::gdscript::program::{Arm, Block, Expr, Pattern, Stmt, StmtKind, Test, VariableId};
+use crate::gdscript::value::{Class, Type, Value};
 use crate::trace::{Cause, Construct, GdScriptError, GdText, Kind, Slot};
 
 /// How a statement ended.
@@ -61,8 +61,7 @@ impl<'a> Vm<'a> {
                 self.set_local(*local, new, Provenance::Other, Cause::Assignment)?;
             }
             StmtKind::Initialize(variable, value) => {
-                let new = self.evaluate(value)?;
-                let new = self.assignable(new, self.program[*variable].ty, Provenance::of(value), None)?;
+                let new = self.first_value(*variable, value)?;
                 let cause =
                     if self.program[*variable].setter.is_some() { Cause::PastSetter } else { Cause::Assignment };
                 self.store_variable(&self.this(), *variable, new, cause)?;
@@ -82,6 +81,14 @@ impl<'a> Vm<'a> {
             StmtKind::Pass => {}
         }
         Ok(Completion::Normal)
+    }
+
+    fn first_value(&mut self, id: VariableId, expression: &'a Expr) -> VmResult<Value> {
+        if let Some(stand_in) = self.program[id].unloaded {
+            return Ok(Value::Class(Class::Script(stand_in)));
+        }
+        let value = self.evaluate(expression)?;
+        self.assignable(value, self.program[id].ty, Provenance::of(expression), None)
     }
 
     /// Evaluates a test and opens its branch.
