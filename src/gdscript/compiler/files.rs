@@ -30,10 +30,11 @@ impl<'a> Compiler<'a> {
     }
 
     fn within_file<T>(&mut self, file: SourceId, work: impl FnOnce(&mut Self) -> T) -> T {
-        let outer = (self.file, self.source);
-        (self.file, self.source) = (file, &self.files[file.0 as usize].source);
+        let outer_file = std::mem::replace(&mut self.file, file);
+        let outer_source = std::mem::replace(&mut self.source, &self.files[file.0 as usize].source);
         let result = work(self);
-        (self.file, self.source) = outer;
+        self.file = outer_file;
+        self.source = outer_source;
         result
     }
 

@@ -213,8 +213,12 @@ impl<'a> Guesser<'a> {
                 samples(|index| format!("{}: {}", key(index), self.typed_item(types.get(1), value_kind, index)))
             )
         };
-        let (number, text) = (ItemKind::Number, ItemKind::Text);
-        let mut dictionaries = [(text, number), (text, text), (number, number)].map(dictionary).to_vec();
+        let kinds = [
+            (ItemKind::Text, ItemKind::Number),
+            (ItemKind::Text, ItemKind::Text),
+            (ItemKind::Number, ItemKind::Number),
+        ];
+        let mut dictionaries = kinds.map(dictionary).to_vec();
         dictionaries.dedup();
         dictionaries
     }

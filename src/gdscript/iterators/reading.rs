@@ -53,8 +53,8 @@ pub fn read_class(catalog: &Catalog, class: ClassIndex) -> ClassReading {
 }
 
 fn read_at_depth(catalog: &Catalog, class: ClassIndex, depth: usize) -> ClassReading {
-    let [init, get, next] = [INIT, GET, NEXT].map(|name| Effects::of(catalog, class, name));
-    let code = Protocol { catalog, class, init, get, next };
+    let effects = |name| Effects::of(catalog, class, name);
+    let code = Protocol { catalog, class, init: effects(INIT), get: effects(GET), next: effects(NEXT) };
     let source = code.next.delegates.first().filter(|_| depth < DEEPEST_SOURCE).and_then(|&(field, _)| {
         let source = code.class_of_field(field).filter(|&source| !catalog.is_protocol_overridden(source))?;
         catalog.is_iterator(source).then(|| read_at_depth(catalog, source, depth + 1))

@@ -140,11 +140,13 @@ fn methods_starting_with<'a>(catalog: &'a Catalog, class: ClassIndex, words: &[&
 
 /// Values for the fields that the protocol reads and never writes: each collection alone, and then all of them.
 fn field_fillings(catalog: &Catalog, class: ClassIndex) -> Vec<Vec<String>> {
-    let effects = [INIT, NEXT, GET].map(|name| Effects::of(catalog, class, name));
-    let uses = || effects.iter().flat_map(|effects| &effects.uses);
-    let is_input = |&field: &Name| effects[0].uses_of(field).all(|used| !used.access.is_assignment());
-    let fields: IndexSet<Name> = uses().map(|used| used.field).filter(is_input).collect();
-    let is_stepped = |field| effects[1].has(field, |access| access.is_write());
+    let init = Effects::of(catalog, class, INIT);
+    let next = Effects::of(catalog, class, NEXT);
+    let get = Effects::of(catalog, class, GET);
+    let uses = init.uses.iter().chain(&next.uses).chain(&get.uses);
+    let is_input = |&field: &Name| init.uses_of(field).all(|used| !used.access.is_assignment());
+    let fields: IndexSet<Name> = uses.map(|used| used.field).filter(is_input).collect();
+    let is_stepped = |field| next.has(field, |access| access.is_write());
 
     let mut fillings = IndexSet::new();
     for kind in ItemKind::ALL {

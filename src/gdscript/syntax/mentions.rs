@@ -1,7 +1,7 @@
 //! Where a name occurs in the code, and what its neighbours say is done with it there.
 
 use super::lexer::tokenize;
-use super::token::{Token, TokenKind};
+use super::token::TokenKind;
 use crate::base::{Source, Span};
 use crate::trace::NameUse;
 
@@ -19,27 +19,27 @@ pub struct Mention {
 
 /// In order, without those in comments and strings.
 pub fn mentions(source: &Source, name: &str) -> Vec<Mention> {
-    let tokens: Vec<Token> = tokenize(source).unwrap_or_default();
-    let texts: Vec<&str> = tokens.iter().map(|token: &Token| source.slice(token.span)).collect();
-    let mut found: Vec<Mention> = Vec::new();
+    let tokens = tokenize(source).unwrap_or_default();
+    let texts: Vec<&str> = tokens.iter().map(|token| source.slice(token.span)).collect();
+    let mut found = Vec::new();
     for (index, token) in tokens.iter().enumerate() {
         if token.kind != TokenKind::Ident || texts[index] != name {
             continue;
         }
         let previous: &str = texts[..index].last().unwrap_or(&"");
         let list_owner: &[&str] = if matches!(previous, "(" | "," | "{") { before_list(&texts[..index]) } else { &[] };
-        let is_parameter: bool = matches!(list_owner, [.., "func" | "set"] | [.., "func", _])
+        let is_parameter = matches!(list_owner, [.., "func" | "set"] | [.., "func", _])
             && (list_owner.last() != Some(&"set")
                 || tokens[list_owner.len() - 1].starts_line && is_setter(&texts[index..]));
-        let is_enum_member: bool = matches!(list_owner, [.., "enum"] | [.., "enum", _]);
-        let usage: NameUse = match after_subscripts(&texts[index + 1..]) {
+        let is_enum_member = matches!(list_owner, [.., "enum"] | [.., "enum", _]);
+        let usage = match after_subscripts(&texts[index + 1..]) {
             _ if is_parameter || is_enum_member || DECLARERS.contains(&previous) => NameUse::Define,
             "=" => NameUse::Write,
             next if UPDATERS.contains(&next) => NameUse::Update,
             "(" => NameUse::Call,
             _ => NameUse::Read,
         };
-        let declares_variable: bool = is_parameter || matches!(previous, "var" | "const" | "for");
+        let declares_variable = is_parameter || matches!(previous, "var" | "const" | "for");
         found.push(Mention { span: token.span, usage, declares_variable, is_after_dot: previous == "." });
     }
     found
@@ -52,7 +52,7 @@ fn is_setter(rest: &[&str]) -> bool {
 
 /// What stands before the bracket that is still open at the end of `texts`.
 fn before_list<'t>(texts: &'t [&'t str]) -> &'t [&'t str] {
-    let mut depth: u32 = 0;
+    let mut depth = 0;
     for (index, text) in texts.iter().enumerate().rev() {
         match *text {
             ")" | "]" | "}" => depth += 1,
@@ -66,7 +66,7 @@ fn before_list<'t>(texts: &'t [&'t str]) -> &'t [&'t str] {
 
 /// The first of `texts` that is no part of a leading `[...]`, so that a write to an item counts as one.
 fn after_subscripts<'t>(texts: &[&'t str]) -> &'t str {
-    let mut depth: u32 = 0;
+    let mut depth = 0;
     for &text in texts {
         match text {
             "[" => depth += 1,

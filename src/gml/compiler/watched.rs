@@ -8,7 +8,7 @@ use crate::base::{Diagnostic, Name, Source, SourceId};
 use crate::gml::resolve::{Binding, Enclosing, ResolvedSource};
 use crate::gml::syntax::ast::{Expr, ExprKind};
 use crate::gml::syntax::walk::Node;
-use crate::gml::{CompiledExpression, FunctionId, Op, syntax};
+use crate::gml::{CompiledExpression, FunctionId, Op, Program, syntax};
 use crate::profile::Dialect;
 
 /// The line whose locals and statics an expression sees.
@@ -43,12 +43,7 @@ impl Compiled {
             return Err(error);
         }
         program.functions.extend(compiler.into_functions_by_id());
-        // The statics are those of the enclosing function, and are in their register before the code starts.
-        for op in &mut Arc::make_mut(&mut program.functions[function.0 as usize]).plain.ops {
-            if let Op::Statics { to, .. } = *op {
-                *op = Op::Jump { to };
-            }
-        }
+        skip_static_declarations(program, function);
         let has_statics = source.top_level.layout.has_statics;
         Ok(CompiledExpression {
             function,
@@ -76,5 +71,15 @@ impl Compiled {
             }
         });
         unknown
+    }
+}
+
+/// The statics of a user's code are those of the enclosing function, and are in their register before it starts.
+pub(super) fn skip_static_declarations(program: &mut Program, id: FunctionId) {
+    let function = Arc::make_mut(&mut program.functions[id.0 as usize]);
+    for op in function.plain.ops.iter_mut().chain(&mut function.probed.ops) {
+        if let Op::Statics { to, .. } = *op {
+            *op = Op::Jump { to };
+        }
     }
 }

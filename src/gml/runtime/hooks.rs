@@ -90,7 +90,7 @@ fn entries_to_lines(function: &Function) -> Vec<bool> {
 
 impl Function {
     /// The line of each statement.
-    fn lines(&self) -> impl Iterator<Item = u32> {
+    pub(super) fn lines(&self) -> impl Iterator<Item = u32> {
         self.probes.iter().filter_map(Probe::started_line)
     }
 

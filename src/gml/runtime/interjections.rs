@@ -1,15 +1,11 @@
 //! Running the console's code in the middle of a frame, between two statements of the game's own.
 
-use std::cell::Cell;
 use std::sync::Arc;
 
 use super::calls::values;
-use super::{
-    CallScope, Code, Function, FunctionId, Heap, Host, InstanceSlot, Op, Probe, Program, Reg, Result, StructId, Target,
-    Value, Vm,
-};
+use super::{CallScope, Code, Function, FunctionId, Heap, Host, Op, Probe, Program, Reg, Result, Target, Value, Vm};
 use crate::base::{Position, with_room_to_recurse};
-use crate::trace::{ConsoleSelf, Context, Datum, EvalOutcome, InstanceId, Kind, ObjectId, Recorder, Side};
+use crate::trace::{ConsoleSelf, Context, EvalOutcome, Kind, Side};
 
 /// The console's code, compiled.
 #[derive(Clone, Copy, Debug)]
@@ -55,12 +51,10 @@ impl Interjection {
 
     /// Hears that `call` is about to start a statement at `next`, or with None to return.
     fn is_due(&mut self, call: (usize, FunctionId), next: Option<Position>) -> bool {
-        if self.armed_in.take_if(|armed: &mut (usize, FunctionId)| *armed == call).is_some() {
+        if self.armed_in.take_if(|armed| *armed == call).is_some() {
             return true;
         }
-        let Some(point) =
-            self.point.as_mut().filter(|point: &&mut LinePoint| Some(point.at) == next && point.runs_left > 0)
-        else {
+        let Some(point) = self.point.as_mut().filter(|point| Some(point.at) == next && point.runs_left > 0) else {
             return false;
         };
         point.runs_left -= 1;
@@ -74,22 +68,18 @@ impl Interjection {
 impl Program {
     /// The functions in which a statement starts at `at`.
     pub fn functions_at(&self, at: Position) -> Vec<FunctionId> {
-        let starts_there = |probe: &Probe| matches!(*probe, Probe::Line { line, .. } if line == at.line);
-        let in_source = self.functions.iter().filter(|function: &&Arc<Function>| function.source == at.source);
-        in_source
-            .filter(|function: &&Arc<Function>| function.probes.iter().any(starts_there))
-            .map(|function: &Arc<Function>| function.id)
-            .collect()
+        let in_source = self.functions.iter().filter(|function| function.source == at.source);
+        in_source.filter(|function| function.lines().any(|line| line == at.line)).map(|function| function.id).collect()
     }
 
     /// Gives a function an `Op::Interject` before each statement and each return. Metered and hooked code are made
     /// from the probed code, so they have them too.
     pub fn open_to_interjections(&mut self, id: FunctionId) {
-        let function: &Function = self.function(id);
-        if function.probed.ops.iter().any(|op: &Op| matches!(op, Op::Interject { .. })) {
+        let function = self.function(id);
+        if function.probed.ops.iter().any(|op| matches!(op, Op::Interject { .. })) {
             return;
         }
-        let probed: Code = rewritten(&function.probed, |op: &Op, ops: &mut Vec<Op>| {
+        let probed = rewritten(&function.probed, |op, ops| {
             match *op {
                 Op::Probe { index } => {
                     if let Probe::Line { line, depth } = function.probes[index as usize] {
@@ -101,17 +91,16 @@ impl Program {
             }
             ops.push(op.clone());
         });
-        let plain: Code = rewritten(&probed, |op: &Op, ops: &mut Vec<Op>| {
-            ops.extend(Some(op.clone()).filter(|op: &Op| !matches!(op, Op::Probe { .. })))
-        });
+        let plain =
+            rewritten(&probed, |op, ops| ops.extend(Some(op.clone()).filter(|op| !matches!(op, Op::Probe { .. }))));
         self.functions[id.0 as usize] = Arc::new(Function { plain, probed, ..function.clone() });
     }
 }
 
 /// With what `replace` adds for each instruction in its place.
 fn rewritten(original: &Code, replace: impl Fn(&Op, &mut Vec<Op>)) -> Code {
-    let mut code: Code = Code::default();
-    let mut new_index: Vec<u32> = Vec::with_capacity(original.ops.len());
+    let mut code = Code::default();
+    let mut new_index = Vec::with_capacity(original.ops.len());
     for (op, &line) in original.ops.iter().zip(&original.lines) {
         new_index.push(code.ops.len() as u32);
         replace(op, &mut code.ops);
@@ -138,14 +127,12 @@ impl<'a, H: Host> Vm<'a, H> {
     #[cold]
     #[inline(never)]
     pub(super) fn interject(&mut self, line: Option<u32>, depth: u16) -> Result<()> {
-        let function: &Function = self.running()?.function;
-        let call: (usize, FunctionId) = (self.frames.len(), function.id);
-        let next: Option<Position> = line.map(|line: u32| Position { source: function.source, line });
+        let function = self.running()?.function;
+        let call = (self.frames.len(), function.id);
+        let next = line.map(|line| Position { source: function.source, line });
         // All are told before any runs, since the code of one may come through this line again.
         let all = self.interjections.iter_mut().enumerate();
-        let due: Vec<usize> = all
-            .filter_map(|(index, waiting): (usize, &mut Interjection)| waiting.is_due(call, next).then_some(index))
-            .collect();
+        let due: Vec<usize> = all.filter_map(|(index, waiting)| waiting.is_due(call, next).then_some(index)).collect();
         for index in due {
             // Its records must not nest in the last statement, whose conditions have no say in them.
             if let Some(line) = line.filter(|_| self.traced) {
@@ -160,16 +147,16 @@ impl<'a, H: Host> Vm<'a, H> {
     pub fn run_interjection(&mut self, index: usize) -> Result<()> {
         let Interjection { code, this, point, .. } = self.interjections[index];
         self.interjections[index].outcome = EvalOutcome::Begun;
-        let mut scope: CallScope = match self.scope_for(code, this) {
+        let mut scope = match self.scope_for(code, this) {
             Ok(scope) => scope,
             Err(reason) => {
                 self.interjections[index].outcome = EvalOutcome::Failed(reason.to_owned());
                 return Ok(());
             }
         };
-        let result: Result<Value> = self.run_recorded_console_code(code, &mut scope);
+        let result = self.run_recorded_console_code(code, &mut scope);
         self.put_back_locals(&scope.locals);
-        let value: Datum = match result {
+        let value = match result {
             Ok(value) => self.datum(value),
             Err(fault) if fault.is_catchable() => {
                 self.interjections[index].outcome = EvalOutcome::Failed(fault.into_error().message());
@@ -177,20 +164,19 @@ impl<'a, H: Host> Vm<'a, H> {
             }
             Err(fault) => return Err(fault),
         };
-        let note: Option<LinePoint> = point.filter(|point: &LinePoint| point.side == Side::After && self.traced);
-        let records: u32 =
-            self.recorder.as_ref().map_or(0, |recorder: &Recorder<'_>| recorder.count()) + u32::from(note.is_some());
-        self.interjections[index].outcome = EvalOutcome::Ran { value, this: self.heap.owner(scope.this), records };
         // No record of the game's own need follow in this call, and the user must have one to stand at.
-        match note {
-            Some(_) => self.emit(Kind::Note { text: Arc::new("the game goes on".to_owned()), rule: None }),
-            None => Ok(()),
+        let needs_note = self.traced && point.is_some_and(|point| point.side == Side::After);
+        let records = self.recorder.as_ref().map_or(0, |recorder| recorder.count()) + u32::from(needs_note);
+        self.interjections[index].outcome = EvalOutcome::Ran { value, this: self.heap.owner(scope.this), records };
+        if needs_note {
+            self.emit(Kind::Note { text: Arc::new("the game goes on".to_owned()), rule: None })?;
         }
+        Ok(())
     }
 
     fn scope_for(&self, code: ConsoleFunction, this: ConsoleSelf) -> std::result::Result<CallScope, &'static str> {
-        let running: Option<CallScope> = self.call_scopes().next();
-        let mut scope: CallScope = running.unwrap_or_else(|| CallScope::outside_code(Heap::GLOBAL));
+        let running = self.call_scopes().next();
+        let mut scope = running.unwrap_or_else(|| CallScope::outside_code(Heap::GLOBAL));
         match code.within {
             Some(within) if self.frames.is_empty() || within != scope.function => {
                 return Err("the locals that it uses are not those of the code that is running there");
@@ -198,7 +184,7 @@ impl<'a, H: Host> Vm<'a, H> {
             Some(_) => {}
             None => scope.locals.clear(),
         }
-        let wanted: StructId = match this {
+        let wanted = match this {
             ConsoleSelf::Global => Heap::GLOBAL,
             ConsoleSelf::Instance(id) if Some(id) != self.instance_id(scope.this) => {
                 self.host.first(Target(id.0.cast_signed())).ok_or("the instance that was `self` is not in the room")?
@@ -221,20 +207,19 @@ impl<'a, H: Host> Vm<'a, H> {
     }
 
     fn run_recorded_console_code(&mut self, code: ConsoleFunction, scope: &mut CallScope) -> Result<Value> {
-        let function: &Function = self.program.function(code.function);
-        let this: Option<InstanceId> = self.instance_id(scope.this);
-        let other: Option<InstanceId> = self.instance_id(scope.other);
-        let object: Option<ObjectId> =
-            self.heap.instance_slot(scope.this).map(|slot: InstanceSlot| self.host.object_of(slot));
+        let function = self.program.function(code.function);
+        let this = self.instance_id(scope.this);
+        let other = self.instance_id(scope.other);
+        let object = self.heap.instance_slot(scope.this).map(|slot| self.host.object_of(slot));
         let Some(recorder) = &mut self.recorder else { return self.run_console_code(code, scope) };
-        let context: Context = recorder.context;
-        let depth: usize = recorder.depth();
-        let at: Option<Position> = recorder.at.replace(Position { source: function.source, line: 1 });
+        let context = recorder.context;
+        let depth = recorder.depth();
+        let at = recorder.at.replace(Position { source: function.source, line: 1 });
         recorder.context = Context { event: None, this, other, object, ..context };
         if self.traced {
             recorder.open(Kind::Code { name: function.name })?;
         }
-        let result: Result<Value> = self.run_console_code(code, scope);
+        let result = self.run_console_code(code, scope);
         if let Some(recorder) = &mut self.recorder {
             recorder.context = context;
             recorder.at = at;
@@ -245,21 +230,21 @@ impl<'a, H: Host> Vm<'a, H> {
 
     /// Leaves in `scope` what the code has made of its locals.
     pub fn run_console_code(&mut self, code: ConsoleFunction, scope: &mut CallScope) -> Result<Value> {
-        let function: &'a Function = self.program.function(code.function);
-        let base: usize = self.stack_top();
-        let floor: usize = self.frames.len();
+        let function = self.program.function(code.function);
+        let base = self.stack_top();
+        let floor = self.frames.len();
         self.enter(function, base, 0, Reg::NONE, Some(scope.this), false)?;
         self.other = scope.other;
-        let stack: &[Cell<u64>] = self.stack;
-        let registers: &[Cell<u64>] = &stack[base..][..scope.locals.len()];
+        let stack = self.stack;
+        let registers = &stack[base..][..scope.locals.len()];
         for (register, value) in registers.iter().zip(&scope.locals) {
             register.set(value.0);
         }
         if let Some(owner) = code.within.filter(|_| code.has_statics) {
-            let statics: Value = self.heap.existing_statics(owner).map_or(Value::UNDEFINED, Value::from);
+            let statics = self.heap.existing_statics(owner).map_or(Value::UNDEFINED, Value::from);
             stack[base + function.locals.len()].set(statics.0);
         }
-        let result: Result<Value> = with_room_to_recurse(|| {
+        let result = with_room_to_recurse(|| {
             if self.traced { self.run_traced_as_caller(floor, registers.len()) } else { self.run::<false>(floor) }
         });
         scope.locals = values(registers);

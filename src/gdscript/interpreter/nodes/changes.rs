@@ -116,9 +116,9 @@ impl Vm<'_> {
             vm.notify(child, Notification::Unparented)
         })?;
         // Searched from the end, which is where a node that is being freed takes its children from.
-        let [index, turn] = [&self.node(parent).children, &self.node(parent).children_as_added]
-            .map(|children| children.iter().rposition(|&other| other == child));
-        let Some((index, turn)) = index.zip(turn) else { return Ok(()) };
+        let place_among = |children: &[NodeId]| children.iter().rposition(|&other| other == child);
+        let Some(index) = place_among(&self.node(parent).children) else { return Ok(()) };
+        let Some(turn) = place_among(&self.node(parent).children_as_added) else { return Ok(()) };
         self.spend((self.node(parent).children.len() - index.min(turn)) / CHILDREN_PER_TICK)?;
         let name = self.node(child).name.clone();
         self.change_node(parent, NodeFact::Children, |node| {
