@@ -179,6 +179,14 @@ fn a_comma_does_not_end_an_indented_lambda_outside_brackets() {
 }
 
 #[test]
+fn a_weak_reference_gives_a_node_until_it_is_freed() {
+    let text = "func weakly(type): return weakref(type.new())\nfunc _ready():\n\tvar counted = weakly(RefCounted)\n\
+                \tvar node = weakly(Node)\n\tprint(counted.get_ref(), node.get_ref() is Node)\n\tnode.get_ref().free()\n\
+                \tprint(node.get_ref())\n";
+    assert_eq!(run(&compile(text).unwrap(), None, false).2, ["<null>true", "<null>"]);
+}
+
+#[test]
 fn an_endless_loop_can_be_cancelled() {
     let script = compile("func _ready():\n\twhile true: pass").unwrap();
     assert_eq!(run(&script, None, true).1.ending, Ending::Cancelled);

@@ -85,7 +85,11 @@ fn declare_object(methods: &mut Section<'_>) {
 
 fn weakref(vm: &mut Vm<'_>, args: Args<'_>) -> VmResult<Value> {
     let weak_target = match *args.get(0) {
-        Value::Object(id) => Some(WeakTarget { id, number: vm.heap().objects.number(id) }),
+        Value::Object(id) => {
+            let objects = &vm.heap().objects;
+            let is_counted = vm.program.native(objects[id].class).is_a(Native::RefCounted);
+            Some(WeakTarget { id, number: objects.number(id), is_counted })
+        }
         Value::Nil => None,
         _ => return args.refuse(GdUtilityRefusal::NotObject),
     };

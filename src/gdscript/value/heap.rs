@@ -66,6 +66,8 @@ pub struct WeakTarget {
     pub id: Id<Object>,
     /// It tells whether the slot has gone to another object since.
     pub number: u32,
+    /// Only a `RefCounted` goes with its last reference. Any other object stays until it is freed.
+    pub is_counted: bool,
 }
 
 #[derive(Clone, Debug)]
@@ -305,6 +307,9 @@ impl Heap {
                 if let Some(node) = &object.node {
                     marking.bytes += node.bytes();
                     marking.pending.extend(node.relatives().map(Value::Object));
+                }
+                if let Some(WeakTarget { id, is_counted: false, .. }) = object.weak_target {
+                    marking.pending.push(Value::Object(id));
                 }
                 object.resource_properties.iter().for_each(|(_, value)| marking.reach(value));
                 for connection in &object.connections {
