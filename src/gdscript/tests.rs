@@ -187,6 +187,13 @@ fn a_weak_reference_gives_a_node_until_it_is_freed() {
 }
 
 #[test]
+fn a_method_with_a_near_name_may_still_be_unmodelled() {
+    let errors = run(&compile("func _ready(): 'a'.sha256_text()").unwrap(), None, false).1.errors;
+    let help = "did you mean `sha1_text`? Otherwise, if Godot has this method, it is not modelled";
+    assert_eq!(errors[0].help.as_deref(), Some(help));
+}
+
+#[test]
 fn an_endless_loop_can_be_cancelled() {
     let script = compile("func _ready():\n\twhile true: pass").unwrap();
     assert_eq!(run(&script, None, true).1.ending, Ending::Cancelled);

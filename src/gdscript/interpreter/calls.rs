@@ -153,7 +153,9 @@ impl<'a> Vm<'a> {
         let mut help =
             godot_3_method_help(receiver.kind().name(), name).or_else(|| self.missing_member_help(receiver, name));
         if help.is_none() && self.is_listing_errors() {
-            help = did_you_mean(name, library::method_names(receiver.kind()));
+            // The built-in types' methods are not all modelled, so a near name is no proof of a slip.
+            let similar = did_you_mean(name, library::method_names(receiver.kind()));
+            help = similar.map(|similar| format!("{similar} Otherwise, {}", GdScriptHelp::MethodMayBeUnmodelled));
         }
         let help = help.unwrap_or_else(|| GdScriptHelp::MethodMayBeUnmodelled.to_string());
         fail_with_help(
