@@ -4,6 +4,7 @@ mod diagnostic;
 mod file;
 #[cfg(test)]
 mod fuzz;
+mod identifier;
 mod limits;
 mod paged;
 mod portable_maths;
@@ -14,6 +15,7 @@ pub use diagnostic::{Diagnostic, Severity, clip, did_you_mean};
 pub use file::{FileStamp, path_text, replace_file};
 #[cfg(test)]
 pub use fuzz::fuzz;
+pub use identifier::{is_identifier, is_name_character};
 pub use limits::{Limit, LimitExceeded, Limits};
 pub use paged::{Footprint, PagedVec};
 pub use portable_maths::PortableMaths;

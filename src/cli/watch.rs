@@ -7,7 +7,7 @@ use clap::ValueEnum;
 use serde::Serialize;
 
 use super::{GameArgs, Result, Verdict, arguments, output};
-use crate::base::{Diagnostic, clip};
+use crate::base::{Diagnostic, clip, is_identifier};
 use crate::explain::parse_line;
 use crate::playback::HookedRun;
 use crate::trace::{Datum, Halt, Hit, Hook, HookPoint, Legend, Reading, write_json};
@@ -134,8 +134,7 @@ impl Tally {
             _ => return None,
         };
         let scope_help = || "at a frame's end no instance is `self`: name one, or give a line with --at".to_owned();
-        let is_bare_name = text.chars().all(|letter| letter.is_alphanumeric() || letter == '_');
-        let help = error.help.clone().or_else(|| (args.at.is_none() && is_bare_name).then(scope_help));
+        let help = error.help.clone().or_else(|| (args.at.is_none() && is_identifier(text)).then(scope_help));
         Some(Diagnostic::error(format!("`{text}` never has a value in this run: {}", error.message)).with_help(help))
     }
 

@@ -24,7 +24,7 @@ use std::sync::Arc;
 
 pub use archive::{ARCHIVE_EXTENSIONS, split_at_archive};
 pub use folder::Folder;
-pub use godot::{GodotProject, PathRefusal, path_in_project};
+pub use godot::{GODOT_SETTINGS_FILE, GodotProject, PathRefusal, path_in_project};
 pub use json::parse as parse_json;
 pub use model::*;
 pub use overlay::{Change, CodeEdit, InstanceMove, Overlay};

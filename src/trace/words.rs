@@ -4,7 +4,7 @@ use super::{
     Cause, Change, Construct, Context, Datum, Dispatch, Event, HandleKind, InstanceId, Iteration, Kind, Language,
     Legend, ObjectId, Owner, Place, Query, Record, SkipReason, Slot, Stage, Through,
 };
-use crate::base::{Name, Position, Span, clip};
+use crate::base::{Name, Position, Span, clip, is_identifier};
 
 /// Code and a script's text may be of any length, so they are cut to keep a record to one readable line.
 const CODE_WIDTH: usize = 100;
@@ -31,7 +31,7 @@ impl Legend {
         match &place.slot {
             Slot::Name(_) | Slot::Element(..) => format!("{owner}.{}", place.slot),
             // An instance's or a global variable reads the same, whether code named it or a string did.
-            Slot::Key(key) if is_variable_name(key) && !matches!(place.owner, Owner::Heap(_)) => {
+            Slot::Key(key) if is_identifier(key) && !matches!(place.owner, Owner::Heap(_)) => {
                 format!("{owner}.{}", place.slot)
             }
             Slot::Key(_) => format!("{owner}[\"{}\"]", place.slot),
@@ -309,10 +309,6 @@ fn describe_iteration(Iteration { loop_number, stage, collection, argument, resu
         Stage::Body => format!("loop {loop_number}: the body runs with {result}"),
         Stage::End => format!("loop {loop_number} ends"),
     }
-}
-
-fn is_variable_name(text: &str) -> bool {
-    !text.is_empty() && text.chars().all(|character| character.is_alphanumeric() || character == '_')
 }
 
 fn one_line(code: &str) -> String {

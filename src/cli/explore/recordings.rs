@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 use std::fs;
 use std::path::{Path, PathBuf};
 
-use crate::base::Diagnostic;
+use crate::base::{Diagnostic, is_name_character};
 use crate::cli::report::Location;
 use crate::explore::Playthrough;
 use crate::playback::{RECORDING_EXTENSION, RunSetup, RunSource};
@@ -101,7 +101,7 @@ fn temporary_folder() -> Result<PathBuf, Diagnostic> {
 /// `obj_shield-step-5`. It is one word to any shell, and cannot lead out of the folder.
 fn file_stem(source: &str, line: u32) -> String {
     let mut stem = String::new();
-    for word in source.split(|c: char| !c.is_alphanumeric() && c != '_').filter(|word| !word.is_empty()) {
+    for word in source.split(|c| !is_name_character(c)).filter(|word| !word.is_empty()) {
         stem += word;
         stem.push('-');
     }

@@ -1,5 +1,6 @@
 //! The GML that sets a value which the inspector shows.
 
+use crate::base::is_identifier;
 use crate::trace::{Datum, HandleKind, Legend, Naming, Owner, Place, Slot};
 
 /// A longer string may have been cut short on its way here, so it is not offered for editing.
@@ -66,14 +67,6 @@ fn map_key(map: &str, key: &str) -> Option<String> {
     }
     let is_inexact = key.ends_with('…') || key.starts_with("struct#") || key.starts_with("array#");
     (!is_inexact).then(|| quoted(key))
-}
-
-pub(super) fn is_identifier(name: &str) -> bool {
-    name.chars().all(is_name_character) && name.starts_with(|first: char| !first.is_ascii_digit())
-}
-
-pub(super) fn is_name_character(character: char) -> bool {
-    character.is_ascii_alphanumeric() || character == '_'
 }
 
 fn quoted(text: &str) -> String {

@@ -5,9 +5,8 @@ use std::str::Split;
 
 use rustc_hash::FxHashSet;
 
-use super::assignment::{is_identifier, is_name_character};
 use super::owner_within;
-use crate::base::Name;
+use crate::base::{Name, is_identifier, is_name_character};
 use crate::debugger::{Document, MomentView};
 use crate::trace::{ConsoleScope, Datum, Machine, NameKind, ObjectId, Owner, Place, Slot, Status, Variable};
 

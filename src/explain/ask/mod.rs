@@ -5,10 +5,9 @@ mod place;
 
 use std::path::Path;
 
-use super::code::words;
 use super::past::Past;
 use super::{Moment, Question, Unanswered};
-use crate::base::{Diagnostic, Name, Position, SourceId, did_you_mean};
+use crate::base::{Diagnostic, Name, Position, SourceId, did_you_mean, is_identifier};
 use crate::playback::Timeline;
 use crate::trace::{Datum, Kind, Legend, Owner, Place, Record, Seq, Slot, counted};
 pub use line::parse_line;
@@ -34,10 +33,6 @@ pub fn parse_question(timeline: &mut Timeline, text: &str, frame: u32) -> Result
         return bare_variable_question(timeline, text, frame);
     }
     Ok(Question::Value { place: find_place(timeline.machine(), text)?, moment: Moment::end_of(frame) })
-}
-
-fn is_identifier(text: &str) -> bool {
-    words(text).next() == Some(text)
 }
 
 fn error_question(timeline: &mut Timeline, frame: u32) -> Result<Question, Unanswered> {

@@ -2,8 +2,8 @@
 //!
 //! Only the last step of `a.items[2]` is read here. All before it is an expression, which the machine evaluates.
 
-use super::{FORMS, is_identifier};
-use crate::base::{Diagnostic, Name, did_you_mean};
+use super::FORMS;
+use crate::base::{Diagnostic, Name, did_you_mean, is_identifier};
 use crate::explain::code::words;
 use crate::explain::values::instance_in;
 use crate::trace::{Datum, Handle, HandleKind, InstanceId, Machine, Owner, Place, Slot};

@@ -1,6 +1,7 @@
 //! Numbers read from text, and tests of what a text looks like.
 
 use super::{Family, Table};
+use crate::base::is_identifier;
 use crate::gdscript::value::Type;
 
 pub fn declare(table: &mut Table) {
@@ -27,11 +28,6 @@ fn unsigned(text: &str) -> &str {
 
 fn all_digits(text: &str, radix: u32) -> bool {
     !text.is_empty() && text.chars().all(|digit| digit.is_digit(radix))
-}
-
-fn is_identifier(text: &str) -> bool {
-    text.starts_with(|first: char| !first.is_numeric())
-        && text.chars().all(|letter| letter.is_alphanumeric() || letter == '_')
 }
 
 /// Every digit before the first point counts, whatever lies between them. A number too large stops at the limit.

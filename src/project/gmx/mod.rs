@@ -14,7 +14,7 @@ use rustc_hash::FxHashSet;
 
 use super::loading::{Entry, Loader, OpenedProject, listed_path};
 use super::{AssetKind, GameOptions, IncludedFile, Project, Script, ScriptKind};
-use crate::base::Diagnostic;
+use crate::base::{Diagnostic, is_name_character};
 use crate::profile::{Dialect, Runtime};
 use xml::XmlElement;
 
@@ -95,8 +95,7 @@ fn put_extra_scripts_last(loader: &mut Loader) {
 /// Code may call the function behind an action, as decompiled games do.
 fn add_called_actions(project: &mut Project) {
     fn action_names(text: &str) -> impl Iterator<Item = &str> {
-        text.match_indices("action_")
-            .filter_map(|(at, _)| text[at..].split(|c: char| !c.is_alphanumeric() && c != '_').next())
+        text.match_indices("action_").filter_map(|(at, _)| text[at..].split(|c| !is_name_character(c)).next())
     }
     let texts = project.sources.iter().map(|source| source.text()).filter(|text| text.contains("action_"));
     let called: FxHashSet<String> = texts.flat_map(action_names).map(str::to_owned).collect();

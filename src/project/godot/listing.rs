@@ -5,7 +5,7 @@ use std::fs;
 use std::io::Read;
 use std::path::Path;
 
-use super::SETTINGS_FILE;
+use super::GODOT_SETTINGS_FILE;
 use crate::project::{Decoded, Folder};
 
 /// How many files and folders are looked at in a folder that has a `project.godot`.
@@ -25,12 +25,13 @@ pub struct Listing {
 impl Listing {
     /// Like Godot, it leaves out what is hidden, a folder with a `.gdignore`, and another project's folder.
     pub fn of(root: &Path) -> Listing {
-        let mut room = if root.join(SETTINGS_FILE).exists() { MOST_ENTRIES_OF_PROJECT } else { MOST_ENTRIES_OF_FOLDER };
+        let mut room =
+            if root.join(GODOT_SETTINGS_FILE).exists() { MOST_ENTRIES_OF_PROJECT } else { MOST_ENTRIES_OF_FOLDER };
         let mut listing = Listing::default();
         let mut pending = VecDeque::from([String::new()]);
         while let Some(prefix) = pending.pop_front() {
             let folder = root.join(&prefix);
-            if !prefix.is_empty() && [".gdignore", SETTINGS_FILE].iter().any(|mark| folder.join(mark).exists()) {
+            if !prefix.is_empty() && [".gdignore", GODOT_SETTINGS_FILE].iter().any(|mark| folder.join(mark).exists()) {
                 continue;
             }
             let mut entries: Vec<_> = fs::read_dir(folder).into_iter().flatten().flatten().take(room).collect();

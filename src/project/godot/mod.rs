@@ -12,7 +12,7 @@ use super::{Decoded, Folder};
 use crate::base::{Diagnostic, FileStamp, Limits, Placement, Source, path_text};
 use listing::Listing;
 
-const SETTINGS_FILE: &str = "project.godot";
+pub const GODOT_SETTINGS_FILE: &str = "project.godot";
 
 /// The file as it was when it was read, and what came of reading it.
 type FileRead = (FileStamp, Result<Source, Diagnostic>);
@@ -32,7 +32,7 @@ impl GodotProject {
     /// The project that `folder` is in: that of the nearest `project.godot`, or else the folder itself.
     pub fn around(folder: &Path, limits: Limits) -> Result<GodotProject, Diagnostic> {
         let own = Folder::new(folder, limits)?;
-        let marked = own.root().ancestors().find(|folder| folder.join(SETTINGS_FILE).is_file());
+        let marked = own.root().ancestors().find(|folder| folder.join(GODOT_SETTINGS_FILE).is_file());
         Ok(GodotProject {
             folder: Folder::new(marked.unwrap_or(own.root()), limits)?,
             listing: OnceLock::new(),
@@ -105,7 +105,7 @@ impl GodotProject {
 
     /// By name.
     pub fn autoloads(&self) -> &BTreeMap<String, Autoload> {
-        let read = || self.read(SETTINGS_FILE).map(|settings| autoloads_in(settings.text())).unwrap_or_default();
+        let read = || self.read(GODOT_SETTINGS_FILE).map(|settings| autoloads_in(settings.text())).unwrap_or_default();
         self.autoloads.get_or_init(read)
     }
 

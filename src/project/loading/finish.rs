@@ -4,8 +4,8 @@ use indexmap::IndexMap;
 use rustc_hash::FxHashSet;
 
 use super::Loader;
-use crate::base::{Diagnostic, Name, path_text};
-use crate::project::{AssetKind, FIRST_INSTANCE_ID, LayerContent, MaskShape, Project, RoomId, is_identifier};
+use crate::base::{Diagnostic, Name, is_identifier, path_text};
+use crate::project::{AssetKind, FIRST_INSTANCE_ID, LayerContent, MaskShape, Project, RoomId};
 use crate::trace::InstanceId;
 
 /// GameMaker numbers tiles from here, clear of the instances' ids.

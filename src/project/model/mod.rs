@@ -256,8 +256,3 @@ impl Project {
         assets
     }
 }
-
-/// Whether GML code could refer to something of this name.
-pub(super) fn is_identifier(name: &str) -> bool {
-    name.starts_with(|c: char| !c.is_numeric()) && name.chars().all(|c| c.is_alphanumeric() || c == '_')
-}

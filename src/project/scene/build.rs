@@ -5,7 +5,7 @@ use std::path::Path;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::{Scene, SceneObject};
-use crate::base::{Diagnostic, Name, SourceId, did_you_mean};
+use crate::base::{Diagnostic, Name, SourceId, did_you_mean, is_identifier};
 use crate::profile::Dialect;
 use crate::project::json::JsonPath;
 use crate::project::*;

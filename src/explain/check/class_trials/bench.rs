@@ -11,12 +11,11 @@ use super::{ClassVerdict, Evidence, JudgedClass};
 use crate::base::{Diagnostic, Limits, Source, SourceId, path_text};
 use crate::gdscript::iterators::{Catalog, ClassIndex, Exercise, Recipe, driver_text};
 use crate::playback::{Options, Program, RunSetup, RunSource};
-use crate::project::GodotProject;
+use crate::project::{GODOT_SETTINGS_FILE, GodotProject};
 use crate::trace::{Iteration, Language, Legend, ProgramLegend, Roster};
 
 /// No file can be called this, so it is never taken for one of the project's.
 const DRIVER_NAME: &str = "<driver>";
-const SETTINGS_FILE: &str = "project.godot";
 /// A script that extends nothing but these inherits no protocol.
 const PLAIN_PARENTS: [&str; 4] = ["Node", "RefCounted", "Object", "Resource"];
 
@@ -53,7 +52,7 @@ impl Bench {
         let project = Arc::new(GodotProject::around(&folder, options.limits).ok()?);
         let prefix = folder.strip_prefix(project.root()).ok()?;
         let is_wanted = |path: &str| Path::new(path).starts_with(prefix);
-        if !folder.join(SETTINGS_FILE).is_file() && !project.scripts().iter().any(|path| is_wanted(path)) {
+        if !folder.join(GODOT_SETTINGS_FILE).is_file() && !project.scripts().iter().any(|path| is_wanted(path)) {
             return None;
         }
         let nothing = Source::new(DRIVER_NAME, None, "");
@@ -213,9 +212,9 @@ fn may_hold_iterator(text: &str) -> bool {
 /// A repository often has its project one folder down.
 fn godot_folder(path: &Path) -> Option<PathBuf> {
     if !path.is_dir() {
-        return path.parent().filter(|_| path.ends_with(SETTINGS_FILE)).map(Path::to_owned);
+        return path.parent().filter(|_| path.ends_with(GODOT_SETTINGS_FILE)).map(Path::to_owned);
     }
-    let is_project = |folder: &Path| folder.join(SETTINGS_FILE).is_file();
+    let is_project = |folder: &Path| folder.join(GODOT_SETTINGS_FILE).is_file();
     let below = fs::read_dir(path).ok()?.flatten().map(|entry| entry.path());
     match &below.filter(|folder| is_project(folder)).collect::<Vec<_>>()[..] {
         [only] if !path.ancestors().any(is_project) => Some(only.clone()),
