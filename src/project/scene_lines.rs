@@ -2,6 +2,7 @@
 
 use std::collections::{BTreeMap, VecDeque};
 
+use super::json::without_extras;
 use crate::base::{Placement, Source};
 
 /// A string or a list of strings, as code may be written.
@@ -30,10 +31,12 @@ pub fn place(sources: &mut [Source], json: &str) {
 /// Each key, with the strings between it and the next.
 fn texts(json: &str) -> Vec<(String, Text)> {
     let mut texts: Vec<(String, Text)> = Vec::new();
-    let mut rest = json;
+    let plain = without_extras(json);
+    let mut rest = plain.as_str();
     let mut line = 1;
     while let Some(start) = rest.find('"') {
-        line += rest[..start].matches('\n').count() as u32;
+        // The plain text may have lost the line ends within a comment.
+        line += memchr::memchr_iter(b'\n', &json.as_bytes()[plain.len() - rest.len()..][..start]).count() as u32;
         let mut reader = serde_json::Deserializer::from_str(&rest[start..]).into_iter::<String>();
         let Some(Ok(string)) = reader.next() else { break };
         rest = &rest[start + reader.byte_offset()..];
@@ -54,8 +57,8 @@ mod tests {
     #[test]
     fn a_list_has_a_line_for_each_item_and_a_string_has_one_for_all() {
         let json = r#"{ "a": { "step": "x++;\ny++;" },
-            "b": { "step": [
-                "x++;",
+            "b": { "step": [ /* Moves by 1",
+                unlike "a". */ "x++;",
                 "y++;"] } }"#;
         let mut sources = ["a.step", "b.step", "c.step"].map(|name| Source::new(name, None, "x++;\ny++;"));
         place(&mut sources, json);
