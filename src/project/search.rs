@@ -1,5 +1,6 @@
 //! Finding the one project in a folder or in an archive. Those nearest the top hide any further down.
 
+use std::collections::BTreeSet;
 use std::fs;
 use std::path::{Path, PathBuf};
 
@@ -19,6 +20,10 @@ pub fn project_in_folder(folder: &Path) -> Result<PathBuf, Diagnostic> {
     let refusal = |message: &str, help| Diagnostic::error(message).in_file(folder).with_help(help);
     let mut level = vec![folder.to_owned()];
     let mut room = MOST_ENTRIES;
+    // Links can lead to one folder in several ways, or round in a circle.
+    let mut entered = BTreeSet::from_iter(folder.canonicalize().ok());
+    let mut is_new_folder =
+        |path: &PathBuf| path.is_dir() && path.canonicalize().is_ok_and(|real| entered.insert(real));
     for _ in 0..=MOST_LEVELS_DOWN {
         let entries = level.iter().flat_map(|folder| fs::read_dir(folder).into_iter().flatten().flatten());
         let mut paths: Vec<_> = entries.take(room).map(|entry| entry.path()).collect();
@@ -28,9 +33,10 @@ pub fn project_in_folder(folder: &Path) -> Result<PathBuf, Diagnostic> {
             return Err(refusal("this folder is too large to search for a project", Some(help)));
         }
         paths.retain(|path| !path.file_name().is_some_and(is_hidden));
+        paths.sort();
         let found: Vec<_> = paths.iter().filter(|path| is_project_file(path) && path.is_file()).collect();
         match found[..] {
-            [] => level = paths.into_iter().filter(|path| path.is_dir()).collect(),
+            [] => level = paths.into_iter().filter(&mut is_new_folder).collect(),
             [only] => return Ok(only.clone()),
             _ => {
                 let names = listed(found.iter().map(|path| path.strip_prefix(folder).unwrap_or(path)));

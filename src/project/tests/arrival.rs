@@ -96,6 +96,15 @@ fn a_project_is_found_some_levels_down_among_the_files_of_macos() {
     assert_eq!(load(folder.path()).unwrap().name, "Game");
 }
 
+#[cfg(unix)]
+#[test]
+fn a_link_to_a_project_is_no_second_project() {
+    let folder = tempfile::tempdir().unwrap();
+    under("v2/", MODERN).for_each(|(path, text)| write(folder.path(), &path, text));
+    std::os::unix::fs::symlink("v2", folder.path().join("latest")).unwrap();
+    assert_eq!(load(folder.path()).unwrap().name, "Game");
+}
+
 #[test]
 fn a_byte_order_mark_is_honoured_and_malformed_text_is_named() {
     let folder = unpack(MODERN);
