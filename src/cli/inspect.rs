@@ -7,7 +7,7 @@ use serde_json::{Map, Value, json};
 use super::{OptionArgs, ReportFormat, Result, Verdict, arguments};
 use crate::base::{Diagnostic, Name, clip};
 use crate::profile::{Profile, Rule, Runtime};
-use crate::project::Project;
+use crate::project::{Project, STAND_IN_ROOM};
 use crate::trace::{Diagnostics, Omission, OmissionKind, SoundLength, counted, write_json};
 
 const LONGEST_NAME_SHOWN: usize = 100;
@@ -43,7 +43,12 @@ pub fn run(args: Args, out: &mut dyn Write) -> Result<Verdict> {
         rules: machine.legend().rules,
         reason_for_runtime: setup.reason_for_runtime(),
         objects: machine.legend().objects.len(),
-        rooms: setup.project().map_or(0, |project| project.rooms.len()),
+        rooms: setup
+            .project()
+            .iter()
+            .flat_map(|project| &project.rooms)
+            .filter(|room| room.name != STAND_IN_ROOM)
+            .count(),
         code_units: machine.legend().own_sources().len(),
         warnings: setup.warnings().iter().chain(&diagnostics.warnings).collect(),
         diagnostics,

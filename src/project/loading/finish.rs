@@ -3,9 +3,11 @@
 use indexmap::IndexMap;
 use rustc_hash::FxHashSet;
 
-use super::Loader;
+use super::{Loader, Resource};
 use crate::base::{Diagnostic, Name, is_identifier, path_text};
-use crate::project::{AssetKind, FIRST_INSTANCE_ID, LayerContent, MaskShape, Project, RoomId};
+use crate::project::{
+    AssetKind, FIRST_INSTANCE_ID, LayerContent, MaskShape, Project, Room, RoomId, STAND_IN_ROOM, has_ending,
+};
 use crate::trace::InstanceId;
 
 /// GameMaker numbers tiles from here, clear of the instances' ids.
@@ -24,7 +26,7 @@ impl Loader<'_> {
     /// With an empty `room_order`, rooms follow their resource order.
     pub fn finish(mut self) -> Result<Project, Diagnostic> {
         if self.project.rooms.is_empty() {
-            return Err(Diagnostic::error("this project has no room to start in").in_file(&self.file));
+            self.add_stand_in_room()?;
         }
         if self.project.room_order.is_empty() {
             self.project.room_order = (0..self.project.rooms.len() as u32).map(RoomId).collect();
@@ -40,6 +42,16 @@ impl Loader<'_> {
         let mut said = FxHashSet::default();
         self.project.warnings.retain(|warning| said.insert((warning.message.clone(), warning.file.clone())));
         Ok(Project { folder: Some(self.folder), ..self.project })
+    }
+
+    /// A package is a library, and seldom has a room. Any other project with none is no game.
+    fn add_stand_in_room(&mut self) -> Result<(), Diagnostic> {
+        if !self.folder.archive_file().is_some_and(|archive| has_ending(archive, ".yymps")) {
+            return Err(Diagnostic::error("this project has no room to start in").in_file(&self.file));
+        }
+        self.warn("this package has no room, so it starts in an empty one".to_owned());
+        self.project.rooms.push(Room::blank(STAND_IN_ROOM.into()));
+        Ok(())
     }
 
     /// Games often lack images, sounds and empty code files. One that lacks an object or a room is another game.

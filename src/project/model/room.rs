@@ -7,6 +7,8 @@ use crate::trace::{InstanceId, ObjectId};
 pub const FIRST_INSTANCE_ID: u32 = 100_000;
 /// How many views a room has, and how many backgrounds in Studio 1.4.
 pub(in crate::project) const SLOTS: usize = 8;
+/// The name of the empty room that a package with none is given. No asset can have it.
+pub const STAND_IN_ROOM: &str = "<empty room>";
 pub const WHITE: u32 = 0xff_ff_ff;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]

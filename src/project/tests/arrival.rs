@@ -1,11 +1,13 @@
 //! Projects as people share them: packed, nested, in other encodings and half merged.
 
 use std::io::{Cursor, Write};
+use std::sync::Arc;
 
 use zip::ZipWriter;
 use zip::write::SimpleFileOptions;
 
 use super::*;
+use crate::project::{Overlay, Patch};
 
 const CONFLICT: &str = "<<<<<<< HEAD\n=======\n>>>>>>> theirs\n";
 
@@ -56,6 +58,33 @@ fn a_path_into_an_archive_chooses_a_project() {
     assert!(project.files_read.contains(&archive.canonicalize().unwrap()));
     assert!(project.check_may_write(&archive).is_err());
     assert!(project.check_may_write(&folder.path().join("fix.patch")).is_ok());
+}
+
+#[test]
+fn only_a_package_opens_with_no_room() {
+    let listing = r#"{"resources":[{"id":{"name":"s","path":"scripts/s/s.yy"}}]}"#;
+    let bytes = zipped([("Tools.yyp".to_owned(), listing), ("scripts/s/s.gml".to_owned(), "function f() {}")]);
+    let package = load_archive("a.yymps", &bytes, &Limits::default()).unwrap();
+    assert_eq!((package.scripts.len(), package.room_order.len()), (1, 1));
+    assert!(package.warnings[0].message.contains("no room"));
+    assert!(load_archive("a.zip", &bytes, &Limits::default()).unwrap_err().message.contains("no room"));
+}
+
+#[test]
+fn a_patch_of_an_archive_is_that_of_its_folder() {
+    let folder = unpack(MODERN);
+    write(folder.path(), "a.zip", zipped(under("inner/", MODERN)));
+    let [of_folder, of_archive] = ["Game.yyp", "a.zip"].map(|name| {
+        let mut overlay = Overlay::of(&Arc::new(load(&folder.path().join(name)).unwrap()));
+        overlay.set_code("scr_util", Some("mine();"));
+        overlay.set_code("obj_base.end_step", Some("added();"));
+        overlay.set_code("obj_base.key_press:space", None);
+        let patch = Patch::of(&overlay);
+        assert_eq!(patch.describe_left_out(), None);
+        patch.text
+    });
+    assert!(of_folder.contains("+mine();") && of_folder.contains("+added();"), "{of_folder}");
+    assert_eq!(of_archive, of_folder);
 }
 
 #[test]
