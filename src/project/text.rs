@@ -6,6 +6,9 @@ use super::folder::{cannot_read, read_file};
 use crate::base::{Diagnostic, Limits};
 
 const NOT_UTF8: &str = "this file is not UTF-8, so some of its characters are read as U+FFFD";
+const OPENING: &str = "<<<<<<<";
+const DIVIDER: &str = "=======";
+pub(super) const CONFLICT_MARKS: [&str; 3] = [OPENING, DIVIDER, ">>>>>>>"];
 
 pub struct Decoded {
     /// Without its byte order mark.
@@ -42,8 +45,6 @@ pub fn read_text(path: &Path, limits: &Limits) -> Result<String, Diagnostic> {
 
 /// Points at the first conflict that version control has marked in the text.
 pub(super) fn merge_conflict(text: &str, file: &Path) -> Option<Diagnostic> {
-    const OPENING: &str = "<<<<<<<";
-    const DIVIDER: &str = "=======";
     // Much quicker than going through the lines of a large room.
     memchr::memmem::find(text.as_bytes(), OPENING.as_bytes())?;
     let mut lines = text.lines().zip(1..);

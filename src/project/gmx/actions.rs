@@ -81,7 +81,7 @@ pub struct Translation {
 pub fn add_source(reader: &mut Reader, entry: &Entry, name: String, event: XmlElement) -> SourceId {
     let Translation { code, file_lines, is_too_deep } = translate(event);
     if is_too_deep {
-        reader.warn(entry, format!("an event's actions nest more than {DEEPEST} deep: it is left empty"));
+        reader.leave_out(entry, format!("an event's actions nest more than {DEEPEST} deep: it is left empty"));
     }
     reader.add_placed_source(name, &entry.file, &code, Placement::of(&code, file_lines))
 }

@@ -3,6 +3,7 @@
 mod catalogue;
 mod extension;
 mod finish;
+mod live_code;
 mod opened;
 mod pragma;
 mod reader;

@@ -1,5 +1,6 @@
 //! `gml_pragma("global", code)`: code that runs when the game starts, wherever the call stands.
 
+use super::live_code::{live_code, string_literal};
 use crate::base::Source;
 use crate::profile::Dialect;
 use crate::project::{Project, Script, ScriptKind};
@@ -31,42 +32,14 @@ pub fn redo_global_code(project: &mut Project, edit: impl FnOnce(&mut Project)) 
     add_global_code(project);
 }
 
-fn global_code(mut text: &str, dialect: Dialect) -> Vec<String> {
-    let mut found = Vec::new();
-    while let Some(first) = text.chars().next() {
-        // Comments and strings are skipped whole, since a pragma inside one is not live.
-        let comment = [("//", "\n"), ("/*", "*/")].into_iter().find(|(open, _)| text.starts_with(open));
-        found.extend(text.strip_prefix(PRAGMA).and_then(|call| global_argument(call, dialect)));
-        text = match comment {
-            Some((open, close)) => text[open.len()..].split_once(close).map_or("", |(_, rest)| rest),
-            None => string_literal(text, dialect).map_or(&text[first.len_utf8()..], |(_, rest)| rest),
-        };
-    }
-    found
+fn global_code(text: &str, dialect: Dialect) -> Vec<String> {
+    live_code(text, dialect).filter_map(|code| global_argument(code.strip_prefix(PRAGMA)?, dialect)).collect()
 }
 
 fn global_argument(call: &str, dialect: Dialect) -> Option<String> {
     let (command, rest) = string_literal(call.trim_start().strip_prefix('(')?.trim_start(), dialect)?;
     let (code, _) = string_literal(rest.trim_start().strip_prefix(',')?.trim_start(), dialect)?;
     (command == "global").then_some(code)
-}
-
-/// The string literal that `text` starts with, and what follows it. One that is never closed runs to the end.
-fn string_literal(text: &str, dialect: Dialect) -> Option<(String, &str)> {
-    let is_raw = dialect == Dialect::Studio1 || text.starts_with('@');
-    let mut characters = text.strip_prefix('@').unwrap_or(text).chars();
-    let quote = characters.next().filter(|&quote| quote == '"' || is_raw && quote == '\'')?;
-    let mut value = String::new();
-    while let Some(character) = characters.next().filter(|&character| character != quote) {
-        value.push(match character {
-            '\\' if !is_raw => match characters.next()? {
-                'n' | 'r' | 't' => '\n',
-                escaped => escaped,
-            },
-            _ => character,
-        });
-    }
-    Some((value, characters.as_str()))
 }
 
 #[cfg(test)]

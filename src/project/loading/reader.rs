@@ -2,10 +2,11 @@
 
 use std::path::{Component, Path, PathBuf};
 
+use super::live_code::live_code;
 use super::{Catalogue, Entry};
 use crate::base::{Diagnostic, Limits, Name, Placement, Source, SourceId};
 use crate::project::folder::is_missing;
-use crate::project::text::{Decoded, merge_conflict};
+use crate::project::text::{CONFLICT_MARKS, Decoded, merge_conflict};
 use crate::project::{self, AssetKind, Folder, Font, Object, Project, Room, Script, Sound, Sprite, TileSet, Timeline};
 use crate::trace::{Event, ObjectId};
 
@@ -58,7 +59,13 @@ impl<'a> Reader<'a> {
         if project::has_ending(file, ".gml")
             && let Some(conflict) = merge_conflict(&text, file)
         {
-            self.note_failure(conflict);
+            // GameMaker builds a game whose marks are all in comments or strings, so that is the same game.
+            let is_mark = |code: &str| CONFLICT_MARKS.iter().any(|mark| code.starts_with(mark));
+            if live_code(&text, self.project.dialect).any(is_mark) {
+                self.note_failure(conflict);
+            } else {
+                self.byproducts.warnings.push(conflict.into_warning());
+            }
         }
         Ok(text)
     }
@@ -104,6 +111,11 @@ impl<'a> Reader<'a> {
             self.byproducts.unreadable.extend(error.file.clone());
         }
         self.byproducts.warnings.push(error.into_warning());
+    }
+
+    /// For a part of a resource that is too large to read.
+    pub fn leave_out(&mut self, entry: &Entry, message: String) {
+        self.note_failure(Diagnostic::error(message).in_file(&entry.file));
     }
 
     /// Says each thing once for a resource.

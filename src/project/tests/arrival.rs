@@ -176,6 +176,19 @@ fn a_merge_conflict_is_called_that_in_any_file() {
 }
 
 #[test]
+fn a_conflict_within_a_comment_is_only_a_warning() {
+    let folder = unpack(MODERN);
+    for (code, is_unreadable) in
+        [(format!("/*\n{CONFLICT}*/"), false), (format!("/*\n{}", CONFLICT.replace("=\n", "=\n*/\n")), true)]
+    {
+        write(folder.path(), first_code_file(), code);
+        let project = load(folder.path()).unwrap();
+        assert!(project.warnings.iter().any(|said| said.message.contains("merge conflict")));
+        assert_eq!(project.unreadable.len(), usize::from(is_unreadable));
+    }
+}
+
+#[test]
 fn a_missing_object_is_unreadable_and_missing_code_is_not() {
     let folder = unpack(MODERN);
     fs::remove_file(folder.path().join(first_code_file())).unwrap();

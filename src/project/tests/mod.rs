@@ -114,6 +114,9 @@ fn deep_and_huge_input_is_left_out() {
     let deep = STUDIO1.replace("<smooth/>", &"<a>".repeat(100_000));
     let nested = STUDIO1.replace("<action><kind>4</kind></action>", &"<action><kind>1</kind></action>".repeat(100_000));
     let huge = MODERN.replace("\"SerialiseWidth\":3", "\"SerialiseWidth\":4000000000");
+    for fixture in [&deep, &nested, &huge] {
+        assert!(!load(unpack(fixture).path()).unwrap().unreadable.is_empty());
+    }
     expect![[r#"
         warning: cannot read this XML: past the limit of 500 levels of nesting. --max-nesting raises the limit
         warning: the project lists this file, but it is missing

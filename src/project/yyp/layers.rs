@@ -142,7 +142,7 @@ pub fn layer(reader: &mut Reader, entry: &Entry, layer: &LayerEntry, visible: bo
                 cells,
             }),
             Err(excess) => {
-                reader.warn(entry, format!("the tiles of `{}` are left out, being {excess}", layer.name));
+                reader.leave_out(entry, format!("the tiles of `{}` are left out, being {excess}", layer.name));
                 LayerContent::Instances
             }
         },
