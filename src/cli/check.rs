@@ -38,8 +38,7 @@ struct CheckedRun {
 
 /// All that was checked. It has at least one of the two.
 struct Checked<'a> {
-    files: Files<'a>,
-    unreadable: Unreadable<'a>,
+    setup: &'a RunSetup,
     run: Option<CheckedRun>,
     classes: Option<ClassReport>,
 }
@@ -50,27 +49,26 @@ pub fn run(args: Args, out: &mut dyn Write) -> Result<Verdict> {
         Err(refusal) => return check_project(&args, refusal, out),
     };
     setup.options.make = args.make.clone();
-    let files = Files::of(&setup);
-    let unreadable = Unreadable::of(&setup);
-    let Some(bench) = Bench::of_script(&setup) else {
+    let setup = &setup;
+    let Some(bench) = Bench::of_script(setup) else {
         if !args.make.is_empty() {
             return Err(Diagnostic::error("`--make` needs a script or a Godot project with an iterator class").into());
         }
-        return Checked { files, unreadable, run: Some(check_run(&args, &setup)?), classes: None }.report(&args, out);
+        return Checked { setup, run: Some(check_run(&args, setup)?), classes: None }.report(&args, out);
     };
 
     let is_class = bench.is_script_an_iterator() && setup.options.entry.is_none();
     let run = match setup.machine() {
-        Ok(_) if bench.has_run_to_check() => Some(check_run(&args, &setup)?),
+        Ok(_) if bench.has_run_to_check() => Some(check_run(&args, setup)?),
         Err(refusal) if bench.has_entry() && !is_class => {
-            Checked { files, unreadable, run: None, classes: Some(bench.check()?) }.report(&args, out)?;
+            Checked { setup, run: None, classes: Some(bench.check()?) }.report(&args, out)?;
             return Err(refusal.into());
         }
         _ => None,
     };
     let has_driver = run.as_ref().is_some_and(|run| run.report.loops == LoopsRun::OverObjects);
     let classes = (is_class || !has_driver || !args.make.is_empty()).then(|| bench.check()).transpose()?;
-    Checked { files, unreadable, run, classes }.report(&args, out)
+    Checked { setup, run, classes }.report(&args, out)
 }
 
 /// `refusal` is why the path is nothing that can be run.
@@ -78,13 +76,7 @@ fn check_project(args: &Args, refusal: Diagnostic, out: &mut dyn Write) -> Resul
     let mut options = args.game.options.options();
     options.make = args.make.clone();
     let bench = Bench::of_project(&RunSource::of(&args.game.path)?, &options).ok_or(refusal)?;
-    Checked {
-        files: Files::of(bench.setup()),
-        unreadable: Unreadable::default(),
-        run: None,
-        classes: Some(bench.check()?),
-    }
-    .report(args, out)
+    Checked { setup: bench.setup(), run: None, classes: Some(bench.check()?) }.report(args, out)
 }
 
 fn check_run(args: &Args, setup: &RunSetup) -> Result<CheckedRun> {
@@ -116,22 +108,30 @@ impl Checked<'_> {
                 print_classes(classes, out)?;
             }
             self.print_summary(&findings, args.notes, out)?;
-            self.unreadable.print(out)?;
+            self.unreadable().print(out)?;
             self.print_extent(out)?;
         }
         let failed = self.run.as_ref().is_some_and(|run| run.failed);
-        Ok(Verdict::faulty_if(failed || !findings.is_empty() || self.unreadable.any()))
+        Ok(Verdict::faulty_if(failed || !findings.is_empty() || self.unreadable().any()))
+    }
+
+    fn files(&self) -> Files<'_> {
+        Files::of(self.setup)
+    }
+
+    fn unreadable(&self) -> Unreadable<'_> {
+        self.classes.as_ref().map_or(Unreadable::of(self.setup), |classes| Unreadable(&classes.unreadable))
     }
 
     fn run_findings(&self) -> impl Iterator<Item = ShownFinding<'_>> {
         self.run.iter().flat_map(|run| {
-            run.report.findings.iter().map(|finding| ShownFinding::new(finding, run.timeline.legend(), self.files))
+            run.report.findings.iter().map(|finding| ShownFinding::new(finding, run.timeline.legend(), self.files()))
         })
     }
 
     fn class_findings(&self) -> impl Iterator<Item = ShownFinding<'_>> {
         self.classes.iter().flat_map(|classes| {
-            classes.findings.iter().map(|merged| ShownFinding::new(&merged.finding, &classes.legend, self.files))
+            classes.findings.iter().map(|merged| ShownFinding::new(&merged.finding, &classes.legend, self.files()))
         })
     }
 
@@ -145,12 +145,12 @@ impl Checked<'_> {
     fn json(&self) -> Value {
         let mut findings: Vec<_> = self.run_findings().map(|shown| shown.json()).collect();
         if let Some(classes) = &self.classes {
-            findings.extend(classes.findings.iter().map(|merged| class_finding_json(classes, merged, self.files)));
+            findings.extend(classes.findings.iter().map(|merged| class_finding_json(classes, merged, self.files())));
         }
         let mut answer = json!({ "findings": findings, "coverage": null, "never_ran": null });
         if let Some(CheckedRun { timeline, coverage: Some(coverage), .. }) = &self.run {
             answer["coverage"] = coverage_json(coverage);
-            answer["never_ran"] = never_ran_json(coverage, timeline.legend(), self.files);
+            answer["never_ran"] = never_ran_json(coverage, timeline.legend(), self.files());
         }
         if let Some(saving) = self.run.as_ref().and_then(|run| run.saving.as_ref()) {
             answer["saving_rule"] = saving_rule_json(saving);
@@ -159,14 +159,14 @@ impl Checked<'_> {
             answer["ran_a_loop"] = (!self.ran_no_loop()).into();
         }
         if let Some(classes) = &self.classes {
-            answer["iterators"] = classes_json(classes, self.files);
+            answer["iterators"] = classes_json(classes, self.files());
         }
-        self.unreadable.add_to(&mut answer);
+        self.unreadable().add_to(&mut answer);
         answer
     }
 
     fn print_summary(&self, findings: &[ShownFinding], shows_notes: bool, out: &mut dyn Write) -> io::Result<()> {
-        let count = self.unreadable.tally(findings.iter().map(|shown| shown.finding.level), shows_notes);
+        let count = self.unreadable().tally(findings.iter().map(|shown| shown.finding.level), shows_notes);
         let has_classes = self.classes.as_ref().is_some_and(|report| !report.classes.is_empty());
         match &self.run {
             Some(CheckedRun { timeline, .. }) if timeline.machine().has_frames() => {

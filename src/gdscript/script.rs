@@ -54,6 +54,10 @@ impl Script {
         check_entries(&program, &entries, entry).map_err(|refusal| refusal.in_part(&code.entry.name))?;
         let source_index = SourceIndex { regions, ..SourceIndex::default() };
         let sources = program.files.iter().map(|file| file.source.clone()).collect();
+        // Whoever read the entry script warns of that one.
+        let others = program.files.iter().skip(1);
+        let misread = others.filter_map(|file| code.project.as_ref()?.encoding_warning(&file.source.name));
+        let warnings = misread.chain(program.warnings.iter().cloned()).collect();
         let classes = program.classes.iter();
         let class_names =
             classes.map(|class| Some(class.name).filter(|name| *name != *program[class.source].source.name)).collect();
@@ -61,7 +65,7 @@ impl Script {
         let legend = Arc::new(Legend::new(legend, Roster::default()));
         Ok(Script {
             legend,
-            diagnostics: Diagnostics { warnings: program.warnings.clone(), ..Diagnostics::default() },
+            diagnostics: Diagnostics { warnings, ..Diagnostics::default() },
             source_index: Arc::new(source_index),
             code: Arc::new(code),
             program: Arc::new(program),

@@ -30,7 +30,7 @@ pub use model::*;
 pub use overlay::{Change, CodeEdit, InstanceMove, Overlay};
 pub use patch::{LineChange, Obstacle, PATCH_EXTENSION, Patch, PatchEntry, hunks};
 pub use scene::*;
-pub use text::{Decoded, read_text};
+pub use text::{Decoded, merge_conflict, read_text};
 pub use text_file::TextFile;
 
 use crate::base::{Diagnostic, Limits};

@@ -44,7 +44,7 @@ pub fn read_text(path: &Path, limits: &Limits) -> Result<String, Diagnostic> {
 }
 
 /// Points at the first conflict that version control has marked in the text.
-pub(super) fn merge_conflict(text: &str, file: &Path) -> Option<Diagnostic> {
+pub fn merge_conflict(text: &str, file: &Path) -> Option<Diagnostic> {
     // Much quicker than going through the lines of a large room.
     memchr::memmem::find(text.as_bytes(), OPENING.as_bytes())?;
     let mut lines = text.lines().zip(1..);

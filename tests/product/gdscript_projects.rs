@@ -260,3 +260,27 @@ fn a_field_that_preloads_an_asset_ends_only_a_run_that_reads_it() {
     assert_eq!((ran.stdout.as_str(), ran.status), ("3<null>\n", Some(1)), "{ran}");
     assert!(ran.stderr.contains("resources other than scripts are not modelled. (cards/card.gd:4)"), "{ran}");
 }
+
+#[test]
+fn any_script_that_is_not_utf8_is_named() {
+    let folder = Folder::new()
+        .with("main.gd", "func _ready(): print(Words.DRINK)")
+        .with("words.gd", b"class_name Words\nconst DRINK = \"caf\xE9\"");
+    for command in ["run main.gd", "check ."] {
+        let ran = folder.run(command);
+        assert!(ran.stderr.contains("not UTF-8") && ran.stderr.contains("words.gd"), "{ran}");
+    }
+}
+
+#[test]
+fn a_merge_conflict_is_called_that_and_gets_no_all_clear() {
+    let conflict = "<<<<<<< HEAD\nvar last = 1\n=======\nvar last = 2\n>>>>>>> theirs\n";
+    let protocol =
+        "func _iter_init(state): return false\nfunc _iter_next(state): return false\nfunc _iter_get(state): return 0\n";
+    let folder = Folder::new().with("good.gd", protocol).with("merged.gd", format!("{conflict}{protocol}"));
+    let ran = folder.run("run merged.gd");
+    assert!(ran.stderr.contains("merge conflict") && ran.stderr.contains("merged.gd:1:1"), "{ran}");
+    let checked = folder.run("check .");
+    assert!(checked.stdout.contains("Could not be read in full: merged.gd."), "{checked}");
+    assert_eq!(checked.status, Some(1));
+}

@@ -11,8 +11,8 @@ use crate::playback::RunSetup;
 
 const FILES_SHOWN: usize = 5;
 
-#[derive(Clone, Copy, Default)]
-pub struct Unreadable<'a>(&'a [String]);
+#[derive(Clone, Copy)]
+pub struct Unreadable<'a>(pub &'a [String]);
 
 impl<'a> Unreadable<'a> {
     pub fn of(setup: &'a RunSetup) -> Self {

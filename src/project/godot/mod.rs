@@ -14,8 +14,13 @@ use listing::Listing;
 
 pub const GODOT_SETTINGS_FILE: &str = "project.godot";
 
-/// The file as it was when it was read, and what came of reading it.
-type FileRead = (FileStamp, Result<Source, Diagnostic>);
+#[derive(Debug)]
+struct FileRead {
+    /// The file as it was then.
+    stamp: FileStamp,
+    source: Result<Source, Diagnostic>,
+    encoding_warning: Option<Diagnostic>,
+}
 
 /// A path in it is relative to its folder, with `/` between the parts and no `res://`.
 #[derive(Debug)]
@@ -67,22 +72,28 @@ impl GodotProject {
 
     /// A file as a source, which is named by its path.
     pub fn read(&self, path: &str) -> Result<Source, Diagnostic> {
-        let mut files_read = self.files_read.lock();
-        let (_, source) = files_read.entry(path.to_owned()).or_insert_with(|| {
-            let stamp = FileStamp::of(&self.root().join(path));
-            let source = self.folder.read(Path::new(path)).map(|bytes| {
-                let mut source = Source::new(path, Some(path.into()), &Decoded::of(&bytes, Path::new(path)).text);
-                source.placement = Placement::WholeFile;
-                source
-            });
-            (stamp, source)
-        });
-        source.clone()
+        self.files_read.lock().entry(path.to_owned()).or_insert_with(|| self.read_afresh(path)).source.clone()
+    }
+
+    fn read_afresh(&self, path: &str) -> FileRead {
+        let stamp = FileStamp::of(&self.root().join(path));
+        let Decoded { text, warning } = match self.folder.read(Path::new(path)) {
+            Ok(bytes) => Decoded::of(&bytes, Path::new(path)),
+            Err(error) => return FileRead { stamp, source: Err(error), encoding_warning: None },
+        };
+        let mut source = Source::new(path, Some(path.into()), &text);
+        source.placement = Placement::WholeFile;
+        FileRead { stamp, source: Ok(source), encoding_warning: warning }
+    }
+
+    /// That a file which `read` has given is not UTF-8.
+    pub fn encoding_warning(&self, path: &str) -> Option<Diagnostic> {
+        self.files_read.lock().get(path)?.encoding_warning.clone()
     }
 
     /// Each file that `read` has given, as it was then.
     pub fn stamps(&self) -> Vec<FileStamp> {
-        self.files_read.lock().values().map(|(stamp, _)| stamp.clone()).collect()
+        self.files_read.lock().values().map(|read| read.stamp.clone()).collect()
     }
 
     /// The path of the script that has this `class_name`. Of several, it is the shallowest.

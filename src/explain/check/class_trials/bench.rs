@@ -193,10 +193,21 @@ impl Bench {
             .read_errors
             .iter()
             .map(|error| format!("{} was not read: {}", error.file.as_deref().unwrap_or_default(), error.message));
+        let warnings =
+            self.scripts.iter().filter_map(|&id| self.project.encoding_warning(&self.catalog.source(id).name));
+        let misread =
+            warnings.map(|warning| format!("{}: {}", warning.file.as_deref().unwrap_or_default(), warning.message));
         let is_cut_short = self.scripts.len() > 1 && self.project.is_listed_in_part();
         let cut_short =
             is_cut_short.then(|| format!("{} is too large to list in full", path_text(self.project.root())));
-        unparsed.chain(unread).chain(cut_short).collect()
+        unparsed.chain(unread).chain(misread).chain(cut_short).collect()
+    }
+
+    /// The scripts that may hold an iterator, and that could not be read in full.
+    pub(super) fn unreadable(&self) -> Vec<String> {
+        let unparsed = self.catalog.unread.iter().map(|unread| unread.source).filter(|id| self.scripts.contains(id));
+        let unread = self.read_errors.iter().filter_map(|error| error.file.clone());
+        unparsed.map(|id| self.catalog.source(id).name.clone()).chain(unread).collect()
     }
 }
 

@@ -82,6 +82,8 @@ pub struct ClassReport {
     pub script_count: usize,
     /// What was left unchecked.
     pub notes: Vec<String>,
+    /// The paths of the scripts that keep it from being an all-clear.
+    pub unreadable: Vec<String>,
 }
 
 impl Bench {
@@ -96,7 +98,14 @@ impl Bench {
         let legend = self.legend();
         let mut findings = merged_findings(&classes);
         findings.retain(|merged| !is_silenced(&legend, &merged.finding));
-        Ok(ClassReport { legend, classes, findings, script_count: self.scripts.len(), notes: self.notes() })
+        Ok(ClassReport {
+            legend,
+            classes,
+            findings,
+            script_count: self.scripts.len(),
+            notes: self.notes(),
+            unreadable: self.unreadable(),
+        })
     }
 }
 
