@@ -2,6 +2,7 @@
 
 use std::io::Write;
 
+use super::report::Unreadable;
 use super::{GameArgs, Result, Verdict, arguments, output};
 use crate::explain::diff;
 use crate::profile::Runtime;
@@ -23,5 +24,7 @@ pub fn run(args: Args, out: &mut dyn Write) -> Result<Verdict> {
     drop(progress);
     let failed = output::tell_run_errors(&timeline);
     write!(out, "{}", comparison.explanation)?;
-    Ok(Verdict::faulty_if(failed || comparison.parting.is_some()))
+    let unreadable = Unreadable::of(&setup);
+    unreadable.print(out)?;
+    Ok(Verdict::faulty_if(failed || comparison.parting.is_some() || unreadable.any()))
 }

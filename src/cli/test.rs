@@ -7,11 +7,12 @@ use std::path::{Path, PathBuf};
 use serde::de::IgnoredAny;
 use walkdir::WalkDir;
 
+use super::report::Unreadable;
 use super::{OptionArgs, Result, Verdict, output, run};
 use crate::base::{Diagnostic, Limits, clip, path_text};
 use crate::explain::check;
 use crate::playback::{Player, RECORDING_EXTENSION, RunSetup, has_extension};
-use crate::project::{self, Expect};
+use crate::project::{self, Decoded, Expect};
 use crate::trace::RuntimeError;
 
 const SHOWN_CHARACTERS: usize = 200;
@@ -81,7 +82,7 @@ fn is_test(file: &Path, is_named: bool, limits: &Limits) -> bool {
     if !has_extension(file, "json") {
         return has_extension(file, "gd") && file.with_extension("out").is_file();
     }
-    let Ok(text) = project::read_text(file, limits) else { return is_named };
+    let Ok(Decoded { text, .. }) = Decoded::read(file, limits) else { return is_named };
     match project::parse_json(&text, file) {
         Ok(Keys { expect, objects, instances }) => expect.is_some() && (objects.is_some() || instances.is_some()),
         Err(_) => is_named || text.contains("\"expect\"") || text.contains("\"instances\""),
@@ -92,7 +93,8 @@ impl Args {
     fn problems(&self, file: &Path, setup: &RunSetup) -> Result<Vec<String>> {
         let last_frame = self.frames.unwrap_or(setup.default_last_frame());
         if has_extension(file, RECORDING_EXTENSION) {
-            return Ok(Vec::from_iter(recording_problem(setup, last_frame)?));
+            let problem = recording_problem(setup, last_frame)?;
+            return Ok(problem.into_iter().chain(Unreadable::of(setup).sentence()).collect());
         }
         match setup.scene().and_then(|scene| scene.expect.as_ref()) {
             Some(expect) => scene_problems(setup, expect, last_frame),

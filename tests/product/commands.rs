@@ -252,3 +252,10 @@ fn a_script_that_needs_a_caller_does_not_run_at_the_start() {
     let ran = Folder::new().with("old.json", scene).run("run old.json --print a.hp --print a.x");
     assert_eq!((ran.stdout.as_str(), ran.status), ("hello\nhello\n4\n4\n", Some(0)), "{ran}");
 }
+
+#[test]
+fn a_scene_that_is_not_utf8_is_still_a_test() {
+    let scene = b"{\"title\": \"caf\xE9\", \"objects\": [], \"instances\": [], \"expect\": {\"log\": [\"x\"]}}";
+    let ran = Folder::new().with("a.json", scene).run("test .");
+    assert!(ran.stdout.ends_with("0 passed, 1 failed\n"), "{ran}");
+}

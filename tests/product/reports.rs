@@ -169,4 +169,13 @@ fn a_project_with_an_unreadable_part_gets_no_all_clear() {
         let report: Value = serde_json::from_str(&folder.run(&format!("{command} --format json")).stdout).unwrap();
         assert_eq!(report["unreadable"], json!(["rm.room.gmx"]));
     }
+    folder.run("run game --record a.tickscope");
+    for command in ["test a.tickscope", "diff game --against modern"] {
+        let ran = folder.run(command);
+        assert!(ran.stdout.contains("Could not be read in full: rm.room.gmx.") && ran.status == Some(1), "{ran}");
+    }
+    let sarif = json_of(&folder.run("explore game --play-frames 50 --format sarif"));
+    let invocation = &sarif["runs"][0]["invocations"][0];
+    assert_eq!(invocation["executionSuccessful"], false);
+    assert!(invocation["toolExecutionNotifications"].to_string().contains("rm.room.gmx\"}"), "{invocation}");
 }

@@ -17,7 +17,8 @@ pub fn log(report: &Report<'_>) -> Value {
     let repository = Repository::of(report.setup);
     let project_file = project_file(report);
     let result = |entry| result(entry, &repository, &project_file);
-    let notification = |note: &&str| json!({ "level": "note", "message": message(note) });
+    let notes = report.notes.iter().map(|note| json!({ "level": "note", "message": message(note) }));
+    let unreadable = report.unreadable.0.iter().map(|file| unreadable_file(&repository.path(file)));
     let run = json!({
         "tool": { "driver": {
             "name": env!("CARGO_PKG_NAME"),
@@ -26,7 +27,7 @@ pub fn log(report: &Report<'_>) -> Value {
         } },
         "invocations": [{
             "executionSuccessful": !report.unreadable.any(),
-            "toolExecutionNotifications": report.notes.iter().map(notification).collect::<Vec<_>>(),
+            "toolExecutionNotifications": notes.chain(unreadable).collect::<Vec<_>>(),
         }],
         "results": report.entries.iter().map(result).collect::<Vec<_>>(),
         "properties": { "frames": report.exploration.frames, "coverage": coverage_json(&report.exploration.coverage) },
@@ -71,6 +72,14 @@ fn result(Entry { discovery, shown, recording }: &Entry<'_>, repository: &Reposi
             "frame": shown.frame,
             "recording": recording.as_ref().map(path_text),
         },
+    })
+}
+
+fn unreadable_file(path: &str) -> Value {
+    json!({
+        "level": "error",
+        "message": message(&format!("{path} could not be read in full")),
+        "locations": [{ "physicalLocation": { "artifactLocation": { "uri": uri(path) } } }],
     })
 }
 

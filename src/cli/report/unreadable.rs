@@ -31,16 +31,15 @@ impl<'a> Unreadable<'a> {
         tally_by_level(levels, shows_notes)
     }
 
+    /// None for a whole project.
+    pub fn sentence(self) -> Option<String> {
+        let (shown, others) = self.0.split_at(self.0.len().min(FILES_SHOWN));
+        let more = if others.is_empty() { String::new() } else { format!(" and {} more", others.len()) };
+        self.any().then(|| format!("Could not be read in full: {}{more}.", clip(&shown.join(", "), usize::MAX)))
+    }
+
     pub fn print(self, out: &mut dyn Write) -> io::Result<()> {
-        if !self.any() {
-            return Ok(());
-        }
-        let shown = &self.0[..self.0.len().min(FILES_SHOWN)];
-        write!(out, "Could not be read in full: {}", clip(&shown.join(", "), usize::MAX))?;
-        match self.0.len() - shown.len() {
-            0 => writeln!(out, "."),
-            more => writeln!(out, " and {more} more."),
-        }
+        self.sentence().map_or(Ok(()), |sentence| writeln!(out, "{sentence}"))
     }
 
     pub fn add_to(self, report: &mut Value) {
