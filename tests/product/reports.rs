@@ -179,3 +179,13 @@ fn a_project_with_an_unreadable_part_gets_no_all_clear() {
     assert_eq!(invocation["executionSuccessful"], false);
     assert!(invocation["toolExecutionNotifications"].to_string().contains("rm.room.gmx\"}"), "{invocation}");
 }
+
+#[test]
+fn lcov_replaces_an_earlier_tracefile_and_nothing_else_of_the_project() {
+    let folder = repository().with("my game/lcov.info", "TN:\n");
+    let refused = explore(&folder, "my game", ".", "--lcov objects/Hero.object.gmx");
+    assert!(refused.stderr.contains("never writes"), "{refused}");
+    assert_eq!(fs::read_to_string(folder.path("my game/objects/Hero.object.gmx")).unwrap(), OBJECT);
+    explore(&folder, "my game", ".", "--lcov lcov.info");
+    assert!(fs::read_to_string(folder.path("my game/lcov.info")).unwrap().contains("DA:"));
+}

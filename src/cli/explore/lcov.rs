@@ -2,17 +2,35 @@
 
 use std::collections::BTreeMap;
 use std::io::{self, Write};
+use std::path::Path;
 
 use super::report::Report;
 use super::repository::Repository;
-use crate::base::clip;
+use crate::base::{Diagnostic, clip};
 use crate::cli::report::Files;
 use crate::explain::Reach;
+use crate::playback::RunSetup;
+use crate::project::read_text;
+
+const FIRST_LINE: &str = "TN:";
+
+/// Refuses a place that cannot be written, and a file of the project that is no earlier tracefile.
+pub fn check_place(file: &Path, setup: &RunSetup) -> Result<(), Diagnostic> {
+    let refusal = |problem| Err(Diagnostic::error(format!("cannot write the file: {problem}")).in_file(file));
+    if file.is_dir() {
+        return refusal("it is a folder");
+    }
+    if !file.parent().is_some_and(|folder| folder.as_os_str().is_empty() || folder.is_dir()) {
+        return refusal("its folder does not exist");
+    }
+    let is_tracefile = read_text(file, &setup.options.limits).is_ok_and(|text| text.starts_with(FIRST_LINE));
+    setup.project().filter(|_| !is_tracefile).map_or(Ok(()), |project| project.check_may_write(file))
+}
 
 pub fn write(report: &Report<'_>, out: &mut dyn Write) -> io::Result<()> {
     let repository = Repository::of(report.setup);
     for (file, lines) in lines_by_file(report) {
-        writeln!(out, "TN:\nSF:{}", clip(&repository.path(&file), usize::MAX))?;
+        writeln!(out, "{FIRST_LINE}\nSF:{}", clip(&repository.path(&file), usize::MAX))?;
         for (line, &ran) in &lines {
             writeln!(out, "DA:{line},{}", u8::from(ran))?;
         }

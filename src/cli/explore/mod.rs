@@ -9,7 +9,7 @@ mod sarif;
 
 use std::io::Write;
 use std::num::NonZeroUsize;
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 use std::time::Duration;
 
 use clap::ValueEnum;
@@ -78,7 +78,7 @@ pub fn run(args: Args, out: &mut dyn Write) -> Result<Verdict> {
     let legend = arguments::compile_and_report(&setup)?.legend().clone();
     // Whatever cannot be written is refused before the wait.
     let mut folder = RecordingFolder::new(args.out.as_deref(), &setup)?;
-    args.lcov.as_deref().map(check_place_for_file).transpose()?;
+    args.lcov.as_deref().map(|file| lcov::check_place(file, &setup)).transpose()?;
 
     let plan = Plan { budget: args.budget(), jobs: args.jobs(), start: given_start(&setup) };
     let (exploration, was_interrupted) = monitor::explore(&setup, &plan, args.time_limit())?;
@@ -131,16 +131,6 @@ fn given_start(setup: &RunSetup) -> Option<Playthrough> {
     let mut inputs = setup.inputs();
     inputs.clear_from(last_frame.saturating_add(1));
     Some(Playthrough { seed: options.seed.unwrap_or_default(), inputs, last_frame })
-}
-
-fn check_place_for_file(file: &Path) -> std::result::Result<(), Diagnostic> {
-    let has_folder = file.parent().is_some_and(|folder| folder.as_os_str().is_empty() || folder.is_dir());
-    let problem = match (file.is_dir(), has_folder) {
-        (true, _) => "it is a folder",
-        (false, false) => "its folder does not exist",
-        (false, true) => return Ok(()),
-    };
-    Err(Diagnostic::error(format!("cannot write the file: {problem}")).in_file(file))
 }
 
 fn print_json(value: &serde_json::Value, out: &mut dyn Write) -> std::io::Result<()> {
