@@ -12,7 +12,7 @@ use crate::base::Diagnostic;
 use crate::clock::system_clock;
 use crate::explain::{self, Direction, Goal, Moment, Question, Unanswered};
 use crate::playback::{self, KeyframeSpacing, Program, Rerun, RunSetup, RunSource, Stop, Timeline};
-use crate::trace::{FrameTracer, Input, Key};
+use crate::trace::{FrameTracer, Input, Key, KeySet};
 
 /// How to run. What is `None` is left to the file that is opened.
 #[derive(Clone, Debug, Default)]
@@ -103,7 +103,8 @@ impl Simulation {
     pub fn step(&mut self, keys: &[&str]) -> Result<(), Error> {
         let held_before = self.frame.map(|frame| self.timeline.inputs().at(frame).held).unwrap_or_default();
         let next = self.frame.map_or(0, |frame| frame.saturating_add(1));
-        let mut input = Input { mouse: self.timeline.inputs().at(next).mouse, ..Input::default() };
+        let mut input =
+            Input { held: KeySet::default(), pressed: KeySet::default(), ..self.timeline.inputs().at(next) };
         for name in keys {
             let key = Key::parse(name).map_err(Error::refused)?;
             input.held.insert(key);

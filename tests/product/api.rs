@@ -2,7 +2,7 @@
 
 use tickscope::{Error, Options, Simulation};
 
-use crate::support::scene;
+use crate::support::{Folder, scene};
 
 fn values(game: &mut Simulation) -> [String; 3] {
     ["a1.n", "a2.n", "a3.n"].map(|expression| game.evaluate(expression).unwrap())
@@ -54,4 +54,14 @@ fn a_version_can_be_chosen() {
     options.runtime = Some("2022.0".into());
     let simulation = Simulation::open("lesson:with-space", &options).unwrap();
     assert_eq!(simulation.runtime().as_deref(), Some("2022.9"));
+}
+
+#[test]
+fn stepping_through_a_recording_keeps_its_evals() {
+    let folder = Folder::new().with("s.json", scene(&[]));
+    folder.run("run s.json --eval a.x=7@1 --frames 1 --record a.tickscope");
+    let mut game = Simulation::open(folder.path("a.tickscope"), &Options::default()).unwrap();
+    game.step(&[]).unwrap();
+    game.step(&[]).unwrap();
+    assert_eq!(game.evaluate("a.x").unwrap(), "7");
 }
