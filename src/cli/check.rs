@@ -19,7 +19,8 @@ use crate::playback::{RunSetup, RunSource, Timeline};
 pub struct Args {
     #[command(flatten)]
     game: GameArgs,
-    #[arg(long, value_enum, default_value = "text")]
+    /// How to write it
+    #[arg(long, value_enum, ignore_case = true, default_value = "text")]
     format: ReportFormat,
     /// Show the notes in a text report: findings that are true, and probably harmless
     #[arg(long)]

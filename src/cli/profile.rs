@@ -23,7 +23,8 @@ pub struct Args {
     /// How many rows each table of a text report has
     #[arg(long, value_name = "N", default_value_t = 10)]
     top: usize,
-    #[arg(long, value_enum, default_value = "text")]
+    /// How to write it
+    #[arg(long, value_enum, ignore_case = true, default_value = "text")]
     format: ReportFormat,
 }
 

@@ -19,7 +19,8 @@ pub struct Args {
     /// The frame to ask about [default: the last one run]
     #[arg(long, value_name = "F")]
     frame: Option<u32>,
-    #[arg(long, value_enum, default_value = "text")]
+    /// How to write it
+    #[arg(long, value_enum, ignore_case = true, default_value = "text")]
     format: ReportFormat,
 }
 

@@ -47,7 +47,8 @@ pub struct Args {
     /// The folder for recordings [default: tickscope-findings; from inside the project, a new temporary folder]
     #[arg(long, value_name = "DIR")]
     out: Option<PathBuf>,
-    #[arg(long, value_enum, default_value = "text")]
+    /// How to write it
+    #[arg(long, value_enum, ignore_case = true, default_value = "text")]
     format: Format,
     /// Show the notes in a text report: findings that are true, and probably harmless
     #[arg(long)]

@@ -3,6 +3,7 @@
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
+use super::Entry;
 use crate::base::{Diagnostic, Limits};
 use crate::project::archive::Archive;
 use crate::project::{Decoded, Folder};
@@ -33,9 +34,7 @@ impl OpenedProject {
         Ok(Self { file, contents, folder })
     }
 
-    /// The file's name, up to its first dot.
     pub fn game_name(&self) -> String {
-        let name = self.file.file_name().unwrap_or_default().to_string_lossy();
-        name.split('.').next().unwrap_or_default().to_owned()
+        Entry::new(self.file.clone()).name.to_string()
     }
 }
