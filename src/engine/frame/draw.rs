@@ -71,16 +71,30 @@ impl FrameRunner<'_, '_> {
     /// Layers, and the instances that have no Draw event, take their turns between those that do.
     fn main_draw_pass(&mut self) -> Result<()> {
         let world = &*self.vm.host;
-        let listeners = self.objects.listeners(Event::Draw);
-        // Their turns matter only if what is drawn is kept, or a layer's script or a sequence runs in one.
-        let mut queue = if world.canvas.may_keep() || world.sequences.is_any_playing() || self.has_layer_scripts() {
-            let has_draw_event = |object| listeners.is_some_and(|listeners| listeners.handler(object).is_some());
-            DrawQueue::new(world, |instance| !has_draw_event(instance.object()) && !world.sequences.draws(instance.id))
-        } else {
-            DrawQueue::default()
-        };
+        // Their turns bear on the game only if what is drawn is kept, or a layer's script or a sequence runs in one.
+        let is_needed =
+            world.canvas.state_keeps_drawing() || world.sequences.is_any_playing() || self.has_layer_scripts();
+        let mut queue =
+            if is_needed || world.canvas.output.is_recording() { self.main_queue() } else { DrawQueue::default() };
+        queue.is_only_for_stage = !is_needed;
         self.draw_pass_around(Event::Draw, &mut queue)?;
         self.catch_up(Event::Draw, &mut queue, None)
+    }
+
+    fn main_queue(&self) -> DrawQueue {
+        let world = &*self.vm.host;
+        let listeners = self.objects.listeners(Event::Draw);
+        let has_draw_event = |object| listeners.is_some_and(|listeners| listeners.handler(object).is_some());
+        DrawQueue::new(world, |instance| !has_draw_event(instance.object()) && !world.sequences.draws(instance.id))
+    }
+
+    /// What is left of the main pass after an instance's turn.
+    #[cold]
+    fn main_queue_after(&self, slot: InstanceSlot) -> DrawQueue {
+        let turn = self.vm.host.draw_order(&self.vm.host.instances[slot]);
+        let mut queue = self.main_queue();
+        while queue.next_before(Some(turn)).is_some() {}
+        queue
     }
 
     /// A layer's scripts run around every kind of Draw event.
@@ -111,7 +125,12 @@ impl FrameRunner<'_, '_> {
             if instance.is_active() && !frame.vm.host.is_shown(instance) {
                 return records::skipped(frame.vm, slot, event, SkipReason::Invisible, None);
             }
-            frame.run_if_present(slot, handler)
+            frame.run_if_present(slot, handler)?;
+            // It has made the game's first surface, and what follows may be drawn on that, painted or not.
+            if queue.is_only_for_stage && frame.vm.host.canvas.state_keeps_drawing() {
+                *queue = frame.main_queue_after(slot);
+            }
+            Ok(())
         })
     }
 
@@ -123,6 +142,8 @@ impl FrameRunner<'_, '_> {
         let until = until.map(|slot| self.vm.host.draw_order(&self.vm.host.instances[slot]));
         while let Some(task) = queue.next_before(until) {
             match task {
+                // A script that was set in mid-pass must not run here, since a frame that is not painted has no queue.
+                _ if queue.is_only_for_stage => {}
                 DrawTask::BeginLayer(layer) => self.run_layer_script(event, layer, LayerScript::Begin)?,
                 DrawTask::EndLayer(layer) => self.run_layer_script(event, layer, LayerScript::End)?,
                 DrawTask::Sequences(layer) if event == Event::Draw => self.draw_sequences(layer)?,

@@ -169,8 +169,14 @@ impl Canvas {
     }
 
     /// Whether anything that is drawn in this frame may be kept.
-    pub fn may_keep(&self) -> bool {
+    fn may_keep(&self) -> bool {
         self.output.is_recording() || !self.surfaces.is_empty()
+    }
+
+    /// Whether what is drawn may become part of the state. The answer is the same in a frame that is not painted.
+    #[inline]
+    pub fn state_keeps_drawing(&self) -> bool {
+        self.readback.keeps_room || !self.surfaces.is_empty()
     }
 
     pub fn surface_size(&self, id: u32) -> Option<(f64, f64)> {

@@ -24,14 +24,18 @@ pub enum DrawTask {
 }
 
 /// The tasks of one Draw pass, which take their turns between the instances' events.
-/// The next is last.
 #[derive(Default)]
-pub struct DrawQueue(Vec<(DrawOrder, DrawTask)>);
+pub struct DrawQueue {
+    /// The next is last.
+    tasks: Vec<(DrawOrder, DrawTask)>,
+    /// Its tasks change nothing of the game, so it is empty in a frame that is not painted.
+    pub is_only_for_stage: bool,
+}
 
 fn layer_tasks(world: &World) -> Vec<(DrawOrder, DrawTask)> {
     let tasks_of = |layer: &Layer| {
         let (begin, end) = world.draw_span(layer);
-        // An unpainted pass may have no queue, so a first sequence that starts within a pass gets no turn in it.
+
         let sequences = world.sequences.is_any_playing().then_some((begin, DrawTask::Sequences(layer.id)));
         [Some((begin, DrawTask::BeginLayer(layer.id))), sequences, Some((end, DrawTask::EndLayer(layer.id)))]
     };
@@ -63,16 +67,16 @@ impl DrawQueue {
     fn sorted(mut tasks: Vec<(DrawOrder, DrawTask)>) -> Self {
         tasks.sort_by_key(|(order, _)| *order);
         tasks.reverse();
-        Self(tasks)
+        Self { tasks, is_only_for_stage: false }
     }
 
     pub fn is_empty(&self) -> bool {
-        self.0.is_empty()
+        self.tasks.is_empty()
     }
 
     /// The next task that comes before `limit`; with none, the next of all.
     pub fn next_before(&mut self, limit: Option<DrawOrder>) -> Option<DrawTask> {
-        self.0.pop_if(|(order, _)| limit.is_none_or(|limit| *order < limit)).map(|(_, task)| task)
+        self.tasks.pop_if(|(order, _)| limit.is_none_or(|limit| *order < limit)).map(|(_, task)| task)
     }
 }
 

@@ -205,3 +205,28 @@ fn a_zoomed_camera_does_not_enlarge_the_cursor() {
     assert_eq!(picture.camera.size(), (256.0, 192.0));
     assert_eq!(picture.overlay.items[0].placement.across, [1.0 / 1024.0, 0.0]);
 }
+
+#[test]
+fn a_layer_script_that_is_set_in_mid_pass_does_not_depend_on_painting() {
+    let draw = "layer_script_begin(front, function() { if (event_number == 0) global.runs++; });";
+    let events = [
+        ("A.create", "front = layer_create(-5); global.runs = 0;"),
+        ("A.draw", draw),
+        ("A.draw_gui", "say(global.runs)"),
+    ];
+    game("a1", &events).frames(2).on(Modern, expect!["| 0 | 1"]);
+}
+
+#[test]
+fn a_first_surface_that_is_made_in_mid_pass_gets_the_layers_in_front_and_none_behind() {
+    let create = "layer_background_blend(layer_background_create(layer_create(5), -1), c_lime);
+        front = layer_background_create(layer_create(-5), -1);
+        layer_background_blend(front, c_red); layer_background_alpha(front, 0.5);";
+    let events = [
+        ("A.create", create),
+        ("A.draw", "s = surface_create(4, 4); surface_set_target(s); draw_clear(c_black);"),
+        ("A.draw_end", "surface_reset_target(); var c = surface_getpixel(s, 1, 1); say(c > 100, c < 200);"),
+    ];
+    let case = game("a1", &events).adjusted(|project| project.dialect = crate::profile::Dialect::Modern);
+    case.on(Modern, expect!["| 1/1"]);
+}
