@@ -25,7 +25,7 @@ use crate::base::SourceId;
 use crate::gml::{FunctionId, InstanceSlot};
 use crate::profile::{Profile, SpawnIds};
 use crate::project::{AssetKind, FIRST_INSTANCE_ID, Object, Project, RoomId, Sprite};
-use crate::trace::{InstanceId, Kind, Roster};
+use crate::trace::{Event, InstanceId, Kind, Roster};
 
 /// The first id that code hands out under `SpawnIds::FromMillion`.
 const MILLION: u32 = 1_000_000;
@@ -89,6 +89,8 @@ pub struct Scores {
 #[derive(Clone, Debug, Default)]
 pub struct Running {
     pub handler: Option<Handler>,
+    /// The Draw event that a layer's script is running around.
+    pub layer_script_event: Option<Event>,
     /// The instance whose Clean Up runs because the room or the game is ending.
     pub leaver: Option<InstanceSlot>,
     pub list_edit: Option<ListEdit>,

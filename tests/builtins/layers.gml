@@ -73,3 +73,15 @@ layer_enable_fx(sky, false);
 same(layer_fx_is_enabled(sky), false);
 layer_clear_fx(sky);
 same(layer_get_fx(sky), -1);
+
+// A layer's script is no object's event, so it has none to inherit.
+//! set objects/0/parent "B"
+global.draws = 0;
+layer_script_begin(layer_create(5), function() { with (A) event_inherited(); });
+//! on B.draw
+global.draws++;
+//! on A.draw
+exit;
+//! on A.draw_gui
+same(global.draws, 0);
+//! frames 1

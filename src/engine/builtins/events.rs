@@ -22,8 +22,8 @@ pub fn declare(builtins: &mut Builtins) {
     builtins.function("event_perform_object", 3..=3, |vm, arguments| {
         perform(vm, Some(object(vm, arguments[0])?), named_event(vm, &arguments[1..]))
     });
-    builtins.variable("event_type", Scope::Global, |vm, _| of_running(vm, |handler| handler.event.code().0), None);
-    builtins.variable("event_number", Scope::Global, |vm, _| of_running(vm, |handler| handler.event.code().1), None);
+    builtins.variable("event_type", Scope::Global, |vm, _| Ok(running_code(vm).0.into()), None);
+    builtins.variable("event_number", Scope::Global, |vm, _| Ok(running_code(vm).1.into()), None);
     builtins.variable("event_object", Scope::Global, |vm, _| Ok(running_object(vm)), None);
     builtins.variable("event_action", Scope::Global, |_, _| Ok(Value::ZERO), None);
     constants(builtins);
@@ -33,8 +33,10 @@ fn running_object(vm: &Vm) -> Value {
     vm.host.running.handler.map_or(Value::ZERO, |handler| handler.owner.into())
 }
 
-fn of_running(vm: &Vm, part: impl Fn(Handler) -> u32) -> Result<Value> {
-    Ok(vm.host.running.handler.map_or(0, part).into())
+/// The type and the number of the running event.
+fn running_code(vm: &Vm) -> (u32, u32) {
+    let running = &vm.host.running;
+    running.handler.map(|handler| handler.event).or(running.layer_script_event).map_or((0, 0), |event| event.code())
 }
 
 fn perform_user_event(vm: &mut Vm, arguments: &[Value]) -> Result<Value> {

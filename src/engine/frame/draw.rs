@@ -1,14 +1,13 @@
 //! The Draw phase: the scenery moves, then the Draw events run for each view, deepest instance first.
 
 use super::FrameRunner;
-use crate::base::SourceId;
-use crate::engine::objects::Handler;
+
 use crate::engine::picture::{DrawQueue, DrawTask};
 use crate::engine::records;
 use crate::engine::scenery::ViewPass;
 use crate::gml::{Heap, InstanceSlot, Result, Value, format_real};
 use crate::profile::{Order, Rule};
-use crate::trace::{Event, ObjectId, SkipReason};
+use crate::trace::{Event, SkipReason};
 
 /// In the order of a layer's `scripts`.
 #[derive(Clone, Copy)]
@@ -164,9 +163,9 @@ impl FrameRunner<'_, '_> {
             LayerScript::Begin => "layer begin script",
             LayerScript::End => "layer end script",
         };
-        self.vm.host.running.handler = Some(Handler { owner: ObjectId(0), event, source: SourceId(0) });
+        self.vm.host.running.layer_script_event = Some(event);
         self.run_script(name, script)?;
-        self.vm.host.running.handler = None;
+        self.vm.host.running.layer_script_event = None;
         Ok(())
     }
 
