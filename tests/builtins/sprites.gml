@@ -29,3 +29,9 @@ from.value = 8; to.posx = 1; channel.points = [from, to]; curve.channels = [chan
 same(animcurve_channel_evaluate(animcurve_get_channel(curve, 0), 0.75), 2);
 animcurve_destroy(curve);
 same(animcurve_exists(curve), false);
+
+// An instance that held a sprite's index before the sprite was made gets its mask.
+sprite_index = real(sprite_duplicate(spr)) + 1;
+same(position_meeting(x + 1, y + 1, id), false);
+sprite_duplicate(spr);
+same(position_meeting(x + 1, y + 1, id), true);

@@ -15,7 +15,7 @@ use crate::trace::{Effect, Wanted};
 
 /// How many array items a point weighs.
 pub const ITEMS_PER_POINT: usize = size_of::<PathPoint>() / size_of::<Value>();
-/// What it costs to work out a corner again after an edit.
+/// What it costs to work out a corner.
 const STEPS_PER_CORNER: usize = 2;
 
 const SET_BY_START: &[Field] = &[
@@ -43,6 +43,7 @@ fn start(vm: &mut Vm, arguments: &[Value]) -> Result<Value> {
     let this = vm.this_instance()?;
     let [speed, end] = reals(vm, &arguments[1..])?;
     let absolute = vm.truth(arguments[3])?;
+    pay_for_corners(vm, arguments[0])?;
     // Backwards, a path starts at its end.
     let position = if speed >= 0.0 { 0.0 } else { 1.0 };
     let mut run = PathRun {
@@ -83,6 +84,7 @@ fn reading(builtins: &mut Builtins) {
         vm.new_text(with_track(vm, arguments[0], |track| track.path().name)?.as_str())
     });
     builtins.function("path_get_length", 1..=1, |vm, arguments| {
+        pay_for_corners(vm, arguments[0])?;
         with_track(vm, arguments[0], |track| track.length().into())
     });
     builtins.function("path_get_closed", 1..=1, |vm, arguments| {
@@ -184,7 +186,18 @@ fn with_track<T>(vm: &Vm, value: Value, part: impl FnOnce(&Track) -> T) -> Resul
         .ok_or_else(|| vm.expected(Wanted::Path, value))
 }
 
-fn point_along(vm: &Vm, arguments: &[Value]) -> Result<PathPoint> {
+/// The first call that measures a path after an edit pays for that.
+fn pay_for_corners(vm: &mut Vm, value: Value) -> Result<()> {
+    let is_unpaid = |&index: &u32| vm.host.navigation.track(index).is_some_and(|track| !track.is_paid_for);
+    let Some(index) = index(vm, value).filter(is_unpaid) else { return Ok(()) };
+    let Some(track) = vm.host.navigation.track_mut(index) else { return Ok(()) };
+    track.is_paid_for = true;
+    let corners = track.corners().len();
+    vm.spend(corners * STEPS_PER_CORNER)
+}
+
+fn point_along(vm: &mut Vm, arguments: &[Value]) -> Result<PathPoint> {
+    pay_for_corners(vm, arguments[0])?;
     let position = vm.real(arguments[1])?;
     with_track(vm, arguments[0], |track| track.at(position))
 }
@@ -218,12 +231,12 @@ pub fn edit(vm: &mut Vm, value: Value, change: impl FnOnce(&mut Path)) -> Result
 fn edit_some_points(vm: &mut Vm, value: Value, change: impl FnOnce(&mut Path) -> usize) -> Result<Value> {
     let index = path_index(vm, value)?;
     let Some(track) = vm.host.navigation.track_mut(index) else { return DONE };
-    let discarded = track.known_corners();
+
     let path = track.edit();
     let before = path.points.len();
     let handled = change(path);
     let after = path.points.len();
-    vm.spend(handled / HANDLED_PER_STEP + discarded * STEPS_PER_CORNER)?;
+    vm.spend(handled / HANDLED_PER_STEP)?;
     vm.reserve_items(after * ITEMS_PER_POINT, after.saturating_sub(before) * ITEMS_PER_POINT)?;
     DONE
 }

@@ -15,6 +15,9 @@ pub struct Track {
     path: Path,
     /// The corners, each with its distance from the start. Worked out when first needed.
     corners: OnceLock<Vec<(PathPoint, f64)>>,
+    /// A script has been charged for the corners since the last edit. `corners` cannot tell that, since any copy of
+    /// the game may fill it.
+    pub is_paid_for: bool,
 }
 
 fn between(from: PathPoint, to: PathPoint, along: f64) -> PathPoint {
@@ -75,20 +78,16 @@ fn smoothed_points(path: &Path) -> Vec<PathPoint> {
 
 impl Track {
     pub fn new(path: Path) -> Self {
-        Self { path, corners: OnceLock::new() }
+        Self { path, corners: OnceLock::new(), is_paid_for: false }
     }
 
     pub fn path(&self) -> &Path {
         &self.path
     }
 
-    /// How many corners have been worked out since the last edit.
-    pub fn known_corners(&self) -> usize {
-        self.corners.get().map_or(0, Vec::len)
-    }
-
     pub fn edit(&mut self) -> &mut Path {
         self.corners.take();
+        self.is_paid_for = false;
         &mut self.path
     }
 
@@ -127,8 +126,8 @@ impl Track {
     }
 
     pub fn digest(&self, hasher: &mut impl Hasher) {
-        // The corners follow from the path.
-        let Self { path, corners: _ } = self;
+        // The corners follow from the path, and no script can read what it has paid.
+        let Self { path, corners: _, is_paid_for: _ } = self;
         hash_plain_data(path, hasher);
     }
 }

@@ -3,6 +3,7 @@
 use super::{Case, game};
 use crate::base::Limits;
 use crate::engine::Settings;
+use crate::trace::Machine;
 
 fn script(code: &str) -> Case {
     game("a1", &[("A.create", code)]).frames(0)
@@ -142,4 +143,21 @@ fn appending_leaves_earlier_strings_as_they_were() {
 fn a_snapshot_changes_neither_the_text_nor_the_steps_of_appending() {
     let events = [("A.create", r#"s = "";"#), ("A.step", r#"repeat (5000) s += "é"; say(string_length(s));"#)];
     assert_eq!(game("a1", &events).frames(2).log(&Settings::default()), "| 5000 | 10000");
+}
+
+#[test]
+fn measuring_a_path_in_a_copy_of_the_game_changes_no_steps() {
+    let events = [
+        ("A.create", "global.p = path_add(); repeat (100) path_add_point(global.p, 1, 1, 100);"),
+        ("A.step", "path_add_point(global.p, 2, 2, 100); path_get_length(global.p);"),
+    ];
+    let case = game("a1", &events);
+    let [alone, watched] = ["0", "path_get_length(global.p)"].map(|expression| {
+        let mut game = case.start(&Settings::default());
+        case.advance(&mut game, &mut Vec::new(), None, None);
+        game.evaluate(expression, None).unwrap();
+        case.advance(&mut game, &mut Vec::new(), None, None).work
+    });
+    assert_eq!(alone, watched);
+    assert!(alone > 200, "{alone}");
 }

@@ -214,6 +214,9 @@ fn add(vm: &mut Vm, images: ImageList, image: Option<Sprite>) -> Result<Value> {
     reserve_frames(vm, image.frames.len())?;
     vm.limits.check(Limit::Instances, images(vm.host).count() as usize)?;
     image.name = eco_format!("__newsprite{}", images(vm.host).count()).as_str().into();
+    // An instance may hold the new index already.
+    vm.host.instances.reshape_all();
+    vm.spend(vm.host.instances.master().len() / HANDLED_PER_STEP)?;
     Ok(images(vm.host).add(image).into())
 }
 
