@@ -15,7 +15,7 @@ pub fn declare(builtins: &mut Builtins) {
     builtins.function("game_end", 0..=1, |vm, _| depart(vm, Departure::EndGame)).effect(Effect::EndsGame);
     builtins.function("game_restart", 0..=0, |vm, _| depart(vm, Departure::RestartGame)).effect(Effect::LeavesRoom);
     builtins.variable("game_project_name", Scope::Global, project_name, None);
-    builtins.variable("game_display_name", Scope::Global, project_name, None);
+    builtins.stub_variable("game_display_name", Scope::Global, project_name, None);
 
     builtins.numbered(0, "gamespeed_fps gamespeed_microseconds");
     builtins.function("game_get_speed", 1..=1, |vm, arguments| {

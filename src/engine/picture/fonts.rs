@@ -168,6 +168,11 @@ impl Face {
         size_of::<Face>() + self.family.len() + self.glyphs.len() * size_of::<Glyph>()
     }
 
+    /// Its own advances are not known, and Arial's stand in for them.
+    pub fn is_estimated(&self) -> bool {
+        self.spare_advance.is_none()
+    }
+
     pub fn is_monospaced(&self) -> bool {
         self.advance('i') == self.advance('W')
     }

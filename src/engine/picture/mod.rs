@@ -99,6 +99,7 @@ enum GpuFeature {
     ChannelMask,
     /// A blend mode that two factors do not describe.
     OtherBlending,
+    OtherEquation,
     AlphaTest,
     DepthTest,
     Stencil,
@@ -123,6 +124,10 @@ struct Primitive {
 }
 
 impl GpuState {
+    fn uses(self, feature: GpuFeature) -> bool {
+        self.features & (1 << feature as u8) != 0
+    }
+
     fn switch(&mut self, feature: GpuFeature, is_on: bool) {
         let bit = 1 << feature as u8;
         self.features = if is_on { self.features | bit } else { self.features & !bit };

@@ -119,7 +119,7 @@ fn declare_system(builtins: &mut Builtins) {
     builtins.text_constant("GM_build_type", "exe");
     builtins.text_constant("GM_project_filename", "");
     builtins.text_constant("GM_runtime_type", "gms2");
-    builtins.variable("GM_runtime_version", Scope::Global, runtime_version, None);
+    builtins.stub_variable("GM_runtime_version", Scope::Global, runtime_version, None);
     builtins.stub(&family("os_", "lock_orientation set_orientation_lock powersave_enable request_permission"), NOTHING);
     builtins.stub("os_is_paused os_is_network_connected code_is_compiled extension_exists", false);
     builtins.stub("os_check_permission", 1);

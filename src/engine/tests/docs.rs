@@ -24,7 +24,7 @@ fn rows(rule: Rule) -> Vec<String> {
         answers.entry(ruling.statement).or_default().push(format!("`{}` ({})", runtime.name(), ruling.grounds()));
     }
     let row = |(title, (statement, runtimes)): (String, (&str, Vec<String>))| {
-        format!("| {title} | {statement} | {} |\n", runtimes.join(", "))
+        format!("| {title} | {} | {} |\n", cell(statement), runtimes.join(", "))
     };
     titles(rule).zip(answers).map(row).collect()
 }
@@ -34,9 +34,14 @@ fn history_rows(rule: Rule) -> Vec<String> {
     let row = |(title, range): (String, VersionRange)| {
         let ruling = Runtime::Version(range.since).ruling(rule);
         let source = ruling.source.map(|source| format!(": {source}")).unwrap_or_default();
-        format!("| {title} | {range} | {} | {}{source} |\n", ruling.statement, ruling.evidence.name())
+        format!("| {title} | {range} | {} | {}{source} |\n", cell(ruling.statement), ruling.evidence.name())
     };
     titles(rule).zip(rule.ranges()).map(row).collect()
+}
+
+/// A bar ends a table's cell even between backticks.
+fn cell(text: &str) -> String {
+    text.replace('|', "\\|")
 }
 
 /// Only a rule's first row is titled.
@@ -74,7 +79,11 @@ fn the_list_of_built_ins_is_up_to_date() {
     }
     for variable in &catalog.variables {
         let topic = topics.entry(variable.topic).or_default();
-        let names = if variable.writable { &mut topic.variables } else { &mut topic.read_only };
+        let names = match (variable.is_stub, variable.writable) {
+            (true, _) => &mut topic.stubbed_variables,
+            (false, true) => &mut topic.variables,
+            (false, false) => &mut topic.read_only,
+        };
         names.push(format!("`{}`", variable.name));
     }
     let stubbed = catalog.functions.iter().filter(|function| function.stub.is_some()).count();
@@ -87,6 +96,7 @@ fn the_list_of_built_ins_is_up_to_date() {
         write_names(&mut page, "Functions", names.functions);
         write_names(&mut page, "Variables", names.variables);
         write_names(&mut page, "Read-only variables", names.read_only);
+        write_names(&mut page, "Stubbed variables", names.stubbed_variables);
         if names.stubbed.len() > LONGEST_OPEN_LIST {
             write!(page, "\n<details><summary>{} stubbed functions</summary>\n", names.stubbed.len()).unwrap();
             write_names(&mut page, "Stubbed", names.stubbed);
@@ -106,6 +116,7 @@ struct TopicNames {
     functions: Vec<String>,
     variables: Vec<String>,
     read_only: Vec<String>,
+    stubbed_variables: Vec<String>,
     stubbed: Vec<String>,
 }
 

@@ -23,7 +23,7 @@ use serde_json::json;
 use super::{Game, Settings};
 use crate::profile::Runtime;
 use crate::project::{Project, Scene};
-use crate::trace::{Ending, Input, Machine, Outcome, Reorder, Tracer, Turn};
+use crate::trace::{Ending, Input, Kind, Machine, Outcome, Record, Reorder, Tracer, Turn};
 
 /// A game of the objects A, B, C and D, whose code may call `say(...)`, and `who(instance)` for a name.
 struct Case {
@@ -120,6 +120,22 @@ impl Case {
             }
         }
         log.join(" ")
+    }
+
+    /// Whether each call of a function in frame 0 gave a stand-in.
+    fn stand_ins_of(&self, function: &str) -> Vec<bool> {
+        let mut stand_ins = Vec::new();
+        let mut note = |record: Record| {
+            if let Kind::Builtin { name, stubbed, .. } = record.kind
+                && name == function
+            {
+                stand_ins.push(stubbed);
+            }
+            Ok(())
+        };
+        let outcome = self.advance(&mut self.start(&Settings::default()), &mut Vec::new(), Some(&mut note), None);
+        assert_eq!(outcome.errors, []);
+        stand_ins
     }
 
     fn on(&self, runtime: Runtime, expected: Expect) {

@@ -10,7 +10,7 @@ use crate::base::Limits;
 use crate::engine::{Game, Settings};
 use crate::profile::Runtime::Modern;
 use crate::project;
-use crate::trace::{Kind, Machine, Record};
+use crate::trace::Machine;
 
 const SYSTEM: &str = "ps = part_system_create(); kind = part_type_create();";
 
@@ -63,20 +63,16 @@ fn a_pixel_that_came_from_another_format_or_from_nowhere_is_marked_as_a_stub() {
     assert_eq!(stubbed_reads(create), [false, true, true]);
 }
 
-/// Whether each call of `draw_getpixel` gave a stand-in.
+#[test]
+fn only_another_blend_equation_than_adding_puts_pixels_in_doubt() {
+    let create = "surface_set_target(surface_create(4, 4));
+        gpu_set_blendequation(bm_eq_add); draw_point(1, 1); draw_getpixel(1, 1);
+        gpu_set_blendequation_sepalpha(bm_eq_add, bm_eq_max); draw_point(1, 1); draw_getpixel(1, 1);";
+    assert_eq!(stubbed_reads(create), [false, true]);
+}
+
 fn stubbed_reads(create: &str) -> Vec<bool> {
-    let case = game("a1", &[("A.create", create)]);
-    let mut stubs = Vec::new();
-    let mut note = |record: Record| {
-        if let Kind::Builtin { name, stubbed, .. } = record.kind
-            && name == "draw_getpixel"
-        {
-            stubs.push(stubbed);
-        }
-        Ok(())
-    };
-    case.advance(&mut case.start(&Settings::default()), &mut Vec::new(), Some(&mut note), None);
-    stubs
+    game("a1", &[("A.create", create)]).stand_ins_of("draw_getpixel")
 }
 
 #[test]

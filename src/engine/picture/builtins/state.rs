@@ -11,6 +11,8 @@ use crate::trace::{RefKind, Tint};
 
 /// Keeps a game that pushes and never pops from growing without end.
 const MOST_SAVED_STATES: usize = 64;
+/// `bm_eq_add`, the first of the equations and the default.
+const EQUATION_ADD: f64 = 1.0;
 
 pub fn declare(builtins: &mut Builtins) {
     builtins.topic("Drawing");
@@ -67,6 +69,7 @@ fn declare_blending(builtins: &mut Builtins) {
         let mode = BlendFactors::MODES.get(vm.int(args[0])? as usize);
         vm.host.canvas.gpu.factors = mode.copied().unwrap_or(BlendFactors::SUBTRACT);
         vm.host.canvas.gpu.switch(GpuFeature::OtherBlending, mode.is_none());
+        vm.host.canvas.gpu.switch(GpuFeature::OtherEquation, false);
         Ok(Value::UNDEFINED)
     });
     builtins.function(
@@ -81,13 +84,14 @@ fn declare_blending(builtins: &mut Builtins) {
         },
     );
     builtins.function("gpu_get_blendmode", 0..=0, |vm, _| {
-        let mode = BlendFactors::MODES.iter().position(|&mode| mode == vm.host.canvas.gpu.factors);
+        let factors = reported_factors(vm);
+        let mode = BlendFactors::MODES.iter().position(|&mode| mode == factors);
         Ok(mode.map_or((-1).into(), Value::from))
     });
     builtins.function("gpu_get_blendmode_src gpu_get_blendmode_srcalpha", 0..=0, |vm, _| Ok(factors(vm)[0]));
     builtins.function("gpu_get_blendmode_dest gpu_get_blendmode_destalpha", 0..=0, |vm, _| Ok(factors(vm)[1]));
-    builtins.function("gpu_get_blendmode_ext", 0..=0, |vm, _| vm.new_array(factors(vm).to_vec()));
-    builtins.function("gpu_get_blendmode_ext_sepalpha", 0..=0, |vm, _| vm.new_array(factors(vm).repeat(2)));
+    builtins.function("gpu_get_blendmode_ext", 0..=0, |vm, _| factor_array(vm, 1));
+    builtins.function("gpu_get_blendmode_ext_sepalpha", 0..=0, |vm, _| factor_array(vm, 2));
 }
 
 /// Stubs all, which keep just enough for the picture to leave out what it would show wrongly.
@@ -140,9 +144,11 @@ fn declare_unmodelled_drawing(builtins: &mut Builtins) {
     builtins.stub_with("gpu_set_ztestenable", |vm, args| switch(vm, args, GpuFeature::DepthTest));
     builtins.stub_with("gpu_set_stencil_enable", |vm, args| switch(vm, args, GpuFeature::Stencil));
     builtins.stub_with("gpu_set_fog", |vm, args| switch(vm, args, GpuFeature::Fog));
-    // `bm_eq_add` is 0.
     builtins.stub_with("gpu_set_blendequation gpu_set_blendequation_sepalpha", |vm, args| {
-        switch(vm, args, GpuFeature::OtherBlending)
+        // The getters' stand-in, 0, counts as the default too.
+        let equations: [f64; 2] = numbers_or_array(vm, args)?;
+        vm.host.canvas.gpu.switch(GpuFeature::OtherEquation, equations.iter().any(|&equation| equation > EQUATION_ADD));
+        Ok(Value::UNDEFINED)
     });
     builtins.stub_with("gpu_set_scissor", |vm, _| switch(vm, &[Value::TRUE], GpuFeature::Scissor));
     builtins.topic("Vertex buffers");
@@ -155,9 +161,22 @@ fn switch(vm: &mut Vm, args: &[Value], feature: GpuFeature) -> Result<Value> {
     Ok(Value::UNDEFINED)
 }
 
-fn factors(vm: &Vm) -> [Value; 2] {
-    let BlendFactors { source, destination } = vm.host.canvas.gpu.factors;
+/// Only two factors are kept, so they are a stand-in for a mode that takes more to describe.
+fn reported_factors(vm: &mut Vm) -> BlendFactors {
+    if vm.host.canvas.gpu.uses(GpuFeature::OtherBlending) {
+        vm.give_stand_in();
+    }
+    vm.host.canvas.gpu.factors
+}
+
+fn factors(vm: &mut Vm) -> [Value; 2] {
+    let BlendFactors { source, destination } = reported_factors(vm);
     [source, destination].map(|factor| u32::from(factor).into())
+}
+
+fn factor_array(vm: &mut Vm, pairs: usize) -> Result<Value> {
+    let items = factors(vm).repeat(pairs);
+    vm.new_array(items)
 }
 
 /// Numbers that are given one by one, or in one array.

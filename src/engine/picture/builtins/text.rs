@@ -121,6 +121,9 @@ fn wrapping(vm: &Vm, args: &[Value]) -> Result<Wrapping> {
 
 fn size(vm: &mut Vm, args: &[Value]) -> Result<(f64, f64)> {
     let text = shown_text(vm, args[0])?;
+    if vm.host.canvas.fonts.get(vm.host.canvas.pen.font).is_some_and(|face| face.is_estimated()) {
+        vm.give_stand_in();
+    }
     let canvas = &vm.host.canvas;
     Ok(measure(&text, canvas.fonts.get_or_default(canvas.pen.font), wrapping(vm, &args[1..])?))
 }

@@ -79,7 +79,7 @@ fn declare_properties(builtins: &mut Builtins) {
         "layer_particle_get_alpha" "layer_particle_alpha" element.transform.alpha;
         "layer_sprite_get_angle" "layer_sprite_angle" element.transform.angle;
         "layer_background_get_visible layer_tile_get_visible" "layer_background_visible layer_tile_visible" element.visible;
-        "layer_background_get_index layer_sprite_get_index tilemap_get_frame"
+        "layer_background_get_index layer_sprite_get_index"
         "" element.frame;
         "layer_background_get_speed layer_sprite_get_speed" "layer_background_speed layer_sprite_speed" element.speed;
         "layer_background_get_htiled" "layer_background_htiled" element.tiled_x;

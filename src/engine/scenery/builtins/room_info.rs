@@ -43,6 +43,10 @@ fn room_info(vm: &mut Vm, args: &[Value]) -> Result<Value> {
     let parts =
         Parts { views: wants(1)?, instances: wants(2)?, layers: wants(3)?, elements: wants(4)?, tiles: wants(5)? };
     let definition = vm.host.rooms.definitions.get(id.0).cloned().unwrap_or_default();
+    // The settings of its physics are not read.
+    if definition.uses_physics {
+        vm.give_stand_in();
+    }
     let live = if flag(vm, args, 6)? { as_it_is(vm, id) } else { None };
     let contents = live.unwrap_or_else(|| as_it_starts(vm, id, &definition));
     vm.spend(contents.instances.len() * (1 + contents.layers.count()))?;

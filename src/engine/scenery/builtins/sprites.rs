@@ -11,7 +11,7 @@ use crate::engine::picture::capture;
 use crate::engine::scenery::{STEPS_PER_IMAGE_FILE, steps_to_scan_frame};
 use crate::engine::world::World;
 use crate::engine::{Builtins, Vm};
-use crate::gml::library::{reals, reserve_bytes};
+use crate::gml::library::{load_file, reals, reserve_bytes};
 use crate::gml::{Result, Value};
 use crate::profile::SpriteAdd;
 use crate::project::{AnimationSpeed, MaskShape, PixelBox, Sprite, SpriteFrame};
@@ -112,6 +112,7 @@ fn declare_masks(builtins: &mut Builtins) {
 fn declare_new_sprites(builtins: &mut Builtins) {
     builtins
         .function("sprite_add", 6..=6, |vm, args| {
+            skip_background_removal(vm, args[2]);
             let is_announced = vm.host.rules.sprite_add == SpriteAdd::EventAlways || is_url(&vm.display(args[0])?);
             if is_announced {
                 return add_and_announce(vm, &args[..2], &args[4..]);
@@ -124,6 +125,7 @@ fn declare_new_sprites(builtins: &mut Builtins) {
         .function("sprite_add_ext", 4..=5, |vm, args| add_and_announce(vm, &args[..2], &args[2..4]))
         .effect(Effect::CreatesResource);
     builtins.function("sprite_replace", 7..=7, |vm, args| {
+        skip_background_removal(vm, args[3]);
         let image = load(vm, &args[1..3], &args[5..])?;
         replace(vm, SPRITES, args[0], image)
     });
@@ -141,11 +143,13 @@ pub fn declare_backgrounds(builtins: &mut Builtins) {
     });
     builtins
         .function("background_add", 3..=3, |vm, args| {
+            skip_background_removal(vm, args[1]);
             let image = load(vm, &args[..1], &[])?;
             add(vm, BACKGROUNDS, image)
         })
         .effect(Effect::CreatesResource);
     builtins.function("background_replace", 4..=4, |vm, args| {
+        skip_background_removal(vm, args[2]);
         let image = load(vm, &args[1..2], &[])?;
         replace(vm, BACKGROUNDS, args[0], image)
     });
@@ -259,7 +263,15 @@ fn change(vm: &mut Vm, index: Value, change: impl FnOnce(&mut Sprite)) -> Result
     Ok(Value::UNDEFINED)
 }
 
+/// A loaded image keeps its background, so its pixels and its box are not those that such a call asks for.
+fn skip_background_removal(vm: &mut Vm, removes_background: Value) {
+    if vm.heap.number(removes_background).is_some_and(|flag| flag > 0.5) {
+        vm.give_stand_in();
+    }
+}
+
 /// Reads an included PNG. `file` is its name and how many frames lie side by side in it.
+/// For any other file that exists the call is a stub, since GameMaker may well load it.
 fn load(vm: &mut Vm, file: &[Value], origin: &[Value]) -> Result<Option<Sprite>> {
     let name = vm.display(file[0])?.replace("\\", "/").to_lowercase();
     let project = vm.host.project.clone();
@@ -268,8 +280,17 @@ fn load(vm: &mut Vm, file: &[Value], origin: &[Value]) -> Result<Option<Sprite>>
     // Scripts put a folder such as `working_directory` first, so the file with the longest matching end is taken.
     let is_meant = |own: String| name.strip_suffix(&own).is_some_and(|rest| rest.is_empty() || rest.ends_with('/'));
     let included = project.included_files.iter().filter(|file| is_meant(file.name.to_lowercase()));
-    let Some(path) = included.max_by_key(|file| file.name.len()).map(|file| file.path()) else { return Ok(None) };
-    let Ok(pixels) = project.pixels(path) else { return Ok(None) };
+    let Some(path) = included.max_by_key(|file| file.name.len()).map(|file| file.path()) else {
+        let name = vm.new_text(name.as_str())?;
+        if load_file(vm, name)?.is_some() {
+            vm.give_stand_in();
+        }
+        return Ok(None);
+    };
+    let Ok(pixels) = project.pixels(path) else {
+        vm.give_stand_in();
+        return Ok(None);
+    };
     vm.spend(pixels.rgba.len() / DECODED_BYTES_PER_STEP + STEPS_PER_IMAGE_FILE)?;
     let count = (frames as u32).min(pixels.width).max(1);
     let width = pixels.width / count;
@@ -330,6 +351,10 @@ fn frame_info(vm: &mut Vm, sprite: &Sprite) -> Result<Value> {
 
 fn info(vm: &mut Vm, args: &[Value]) -> Result<Value> {
     let Some(sprite) = find(vm, SPRITES, args[0]).cloned() else { return Ok(Value::UNDEFINED) };
+    // Its `nineslice` is left undefined.
+    if sprite.nine_slice.is_some() {
+        vm.give_stand_in();
+    }
     let width = sprite.width.into();
     let height = sprite.height.into();
     let count = sprite.frames.len();

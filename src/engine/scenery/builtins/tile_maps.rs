@@ -43,6 +43,8 @@ pub fn declare(builtins: &mut Builtins) {
         vm.host.scenery.tile_mask = Property::of(vm, args[0])?;
         Ok(Value::UNDEFINED)
     });
+    // Tiles are not animated.
+    builtins.stub("tilemap_get_frame", 0);
     declare_cells(builtins);
     declare_data(builtins);
     builtins.function("tileset_get_name", 1..=1, |vm, args| {

@@ -2,6 +2,7 @@
 
 mod assets;
 mod paragraph;
+mod stand_ins;
 mod touches;
 
 use std::collections::BTreeSet;
