@@ -22,3 +22,14 @@ same([display_mouse_get_x(), display_mouse_get_y(), device_mouse_raw_x(0), devic
 same([window_view_mouse_get_x(0), window_view_mouse_get_y(0), window_views_mouse_get_x(), window_views_mouse_get_y()], [40, 80, 40, 80]);
 //! mouse 40 80 0
 //! frames 1
+
+// Two views side by side. The mouse is a quarter of the way across the first, and so to the left of the second.
+view_enabled = true;
+for (var view = 0; view < 2; view++) {
+    view_visible[view] = true; view_xport[view] = 400 * view; view_wport[view] = 400; view_hport[view] = 300;
+    view_camera[view] = camera_create_view(1000 * view, 50 * view, 400, 300);
+}
+//! on A.step
+same([window_view_mouse_get_x(0), window_view_mouse_get_x(1), window_view_mouse_get_y(1)], [100, 700, 130]);
+//! mouse 100 80 0
+//! frames 1

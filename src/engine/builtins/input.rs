@@ -192,8 +192,18 @@ fn mouse(builtins: &mut Builtins) {
     builtins.numbered(-1, "mb_any mb_none mb_left mb_right mb_middle mb_side1 mb_side2");
     builtins.variable("mouse_x", Scope::Global, |vm, _| Ok(mouse_position(vm).0.into()), None);
     builtins.variable("mouse_y", Scope::Global, |vm, _| Ok(mouse_position(vm).1.into()), None);
-    global!(builtins, "mouse_button", real, controls.pointer.current);
-    global!(builtins, "mouse_lastbutton", real, controls.pointer.last);
+    builtins.variable(
+        "mouse_button",
+        Scope::Global,
+        |vm, _| Ok(clicking(vm).current.into()),
+        Some(|vm, _, value| vm.real(value).map(|button| vm.host.controls.pointer.current = button as i32)),
+    );
+    builtins.variable(
+        "mouse_lastbutton",
+        Scope::Global,
+        |vm, _| Ok(clicking(vm).last.into()),
+        Some(|vm, _, value| vm.real(value).map(|button| vm.host.controls.pointer.last = button as i32)),
+    );
     button_tests!(builtins, "mouse_check_button", 1, check_button);
     button_tests!(builtins, "device_mouse_check_button", 2, check_device_button);
     builtins.function("device_mouse_x", 1..=1, |vm, _| Ok(mouse_position(vm).0.into())).effect(Effect::UsesInput);
@@ -212,6 +222,12 @@ fn mouse(builtins: &mut Builtins) {
 fn mouse_position(vm: &mut Vm) -> (f64, f64) {
     vm.host.running.polled.pointer = true;
     vm.host.mouse_in_room()
+}
+
+/// The mouse, for code that asks which button was pressed and so may answer to any.
+fn clicking(vm: &mut Vm) -> Pointer {
+    vm.host.running.polled.buttons = u8::MAX;
+    vm.host.controls.pointer
 }
 
 fn wheel(vm: &mut Vm) -> i8 {

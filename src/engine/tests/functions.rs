@@ -172,3 +172,20 @@ fn an_uncaught_error_keeps_its_line_through_finally() {
     let outcome = case.advance(&mut case.start(&super::Settings::default()), &mut Vec::new(), None, None);
     assert_eq!(outcome.errors[0].stack[0].at.line, 2);
 }
+
+#[test]
+fn every_way_to_read_the_mouse_counts_as_polling_it() {
+    let polled = |code: &str| {
+        let case = game("a1", &[("A.create", &format!("seen = {code}"))]);
+        let mut game = case.start(&super::Settings::default());
+        case.advance(&mut game, &mut Vec::new(), None, None);
+        game.polled()
+    };
+    assert!(!polled("x").pointer);
+    for code in ["mouse_x", "device_mouse_x_to_gui(0)", "window_mouse_get_y()", "window_views_mouse_get_x()"] {
+        assert!(polled(code).pointer, "{code}");
+    }
+    for code in ["mouse_button", "mouse_lastbutton"] {
+        assert_ne!(polled(code).buttons, 0, "{code}");
+    }
+}

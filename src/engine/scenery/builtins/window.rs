@@ -1,11 +1,11 @@
 //! The sizes of the simulated window, display and GUI layer, and the mouse's place on each.
 
 use super::list;
-use crate::engine::scenery::DISPLAY;
 use crate::engine::scenery::screen::GuiSize;
-use crate::engine::world::World;
+use crate::engine::scenery::{DISPLAY, ViewPass};
+
 use crate::engine::{Builtins, Vm};
-use crate::gml::library::reals;
+use crate::gml::library::{optional, reals};
 use crate::gml::{Result, Scope, Value};
 use crate::trace::{Effect, Rect};
 
@@ -42,46 +42,57 @@ pub fn declare(builtins: &mut Builtins) {
 }
 
 fn declare_mouse(builtins: &mut Builtins) {
-    builtins
-        .function("device_mouse_x_to_gui", 1..=1, |vm, _| Ok(mouse_on_gui(vm.host).0.into()))
-        .effect(Effect::UsesInput);
-    builtins
-        .function("device_mouse_y_to_gui", 1..=1, |vm, _| Ok(mouse_on_gui(vm.host).1.into()))
-        .effect(Effect::UsesInput);
+    builtins.function("device_mouse_x_to_gui", 1..=1, |vm, _| Ok(mouse_on_gui(vm).0.into())).effect(Effect::UsesInput);
+    builtins.function("device_mouse_y_to_gui", 1..=1, |vm, _| Ok(mouse_on_gui(vm).1.into())).effect(Effect::UsesInput);
     builtins
         .function("window_mouse_get_x display_mouse_get_x device_mouse_raw_x", 0..=1, |vm, _| {
-            Ok(mouse_in_window(vm.host).0.into())
+            Ok(mouse_in_window(vm).0.into())
         })
         .effect(Effect::UsesInput);
     builtins
         .function("window_mouse_get_y display_mouse_get_y device_mouse_raw_y", 0..=1, |vm, _| {
-            Ok(mouse_in_window(vm.host).1.into())
+            Ok(mouse_in_window(vm).1.into())
         })
         .effect(Effect::UsesInput);
     builtins
-        .function("window_view_mouse_get_x window_views_mouse_get_x", 0..=1, |vm, _| {
-            Ok(vm.host.mouse_in_room().0.into())
+        .function("window_view_mouse_get_x window_views_mouse_get_x", 0..=1, |vm, args| {
+            Ok(mouse_in_view(vm, args)?.0.into())
         })
         .effect(Effect::UsesInput);
     builtins
-        .function("window_view_mouse_get_y window_views_mouse_get_y", 0..=1, |vm, _| {
-            Ok(vm.host.mouse_in_room().1.into())
+        .function("window_view_mouse_get_y window_views_mouse_get_y", 0..=1, |vm, args| {
+            Ok(mouse_in_view(vm, args)?.1.into())
         })
         .effect(Effect::UsesInput);
 }
 
-fn mouse_in(world: &World, area: Rect) -> (f64, f64) {
-    let (x, y) = world.mouse_over(area);
+fn mouse_in(vm: &mut Vm, area: Rect) -> (f64, f64) {
+    vm.host.running.polled.pointer = true;
+    let (x, y) = vm.host.mouse_over(area);
     // Adding 0 turns -0 into 0.
     (x.round() + 0.0, y.round() + 0.0)
 }
 
-fn mouse_on_gui(world: &World) -> (f64, f64) {
-    mouse_in(world, world.gui_area())
+fn mouse_on_gui(vm: &mut Vm) -> (f64, f64) {
+    let area = vm.host.gui_area();
+    mouse_in(vm, area)
 }
 
-fn mouse_in_window(world: &World) -> (f64, f64) {
-    mouse_in(world, world.scenery.screen.game_area())
+fn mouse_in_window(vm: &mut Vm) -> (f64, f64) {
+    let area = vm.host.scenery.screen.game_area();
+    mouse_in(vm, area)
+}
+
+/// The point of the room under the mouse, through the view that `args` may name, or else through the main one.
+fn mouse_in_view(vm: &mut Vm, args: &[Value]) -> Result<(f64, f64)> {
+    let view = optional(args, 0).map(|view| vm.int(view)).transpose()?;
+    let main_view = vm.host.main_view_pass().view;
+    let is_wanted = |pass: &ViewPass| pass.view != main_view && Some(pass.view as i64) == view;
+    if let Some(pass) = vm.host.view_passes().into_iter().find(is_wanted) {
+        return Ok(mouse_in(vm, pass.screen()));
+    }
+    vm.host.running.polled.pointer = true;
+    Ok(vm.host.mouse_in_room())
 }
 
 fn set_size(vm: &mut Vm, args: &[Value]) -> Result<Value> {
