@@ -89,8 +89,7 @@ impl World {
 
     /// The handles that code can get back from the engine, as from `sprite_index` or `view_camera`.
     fn add_handles_in_use(&self, held: &mut HeldHandles) {
-        let stored = self.rooms.stored.values().flat_map(|room| &room.instances).map(|stored| stored.slot);
-        for slot in self.instances.master().iter().copied().chain(stored) {
+        for slot in self.instances.master().iter().copied().chain(self.rooms.stored_slots()) {
             let instance = &self.instances[slot];
             let sprites = [instance.shape().sprite, instance.shape().mask];
             held.extend(sprites.into_iter().flatten().map(|sprite| (RefKind::Sprite, sprite.0 as i32)));

@@ -99,8 +99,8 @@ impl Host for World {
         for &slot in self.instances.master() {
             marker.mark(self.instances[slot].variables);
         }
-        for stored in self.rooms.stored.values().flat_map(|room| &room.instances) {
-            marker.mark(self.instances[stored.slot].variables);
+        for slot in self.rooms.stored_slots() {
+            marker.mark(self.instances[slot].variables);
         }
         for (_, source) in self.time_sources.iter() {
             marker.mark(source.schedule.callback);

@@ -46,7 +46,7 @@ impl World {
             members.filter(|instance| instance.state() != InstanceState::Destroyed).map(|instance| instance.id)
         });
         if self.roster.is_too_long() {
-            let stored = self.rooms.stored.values().flat_map(|room| &room.instances).map(|stored| stored.slot);
+            let stored = self.rooms.stored_slots();
             self.roster.shorten(instances.master().iter().copied().chain(stored).map(|slot| instances[slot].id));
         }
     }

@@ -9,9 +9,10 @@ use smallvec::SmallVec;
 use super::Vm;
 use super::fields::Field;
 use super::world::World;
-use crate::gml::{InstanceSlot, Result, Value};
+use crate::base::Name;
+use crate::gml::{Clue, InstanceSlot, Result, Value};
 use crate::profile::Rule;
-use crate::trace::{Cause, Change, Context, Datum, Event, Interest, Kind, Owner, Place, Seq, SkipReason, Uses};
+use crate::trace::{Cause, Change, Context, Datum, Event, Interest, Kind, Owner, Place, Seq, SkipReason, Slot, Uses};
 
 /// A kind of change to an instance's built-in variables: why it is made, from which of them, and to which.
 #[derive(Clone, Copy)]
@@ -150,6 +151,18 @@ pub fn wrote(vm: &mut Vm, slot: InstanceSlot, field: Field, old: Option<Value>, 
         let new = vm.datum(field.get(vm.host, slot));
         let uses = vm.statement_uses();
         emit_about(vm, slot, Kind::Write { place, old, new, cause, uses })?;
+    }
+    Ok(())
+}
+
+/// Records that the engine has changed a built-in variable of the whole game.
+pub fn wrote_global(vm: &mut Vm, name: &str, old: Value, new: Value) -> Result<()> {
+    vm.heap.notes.add(Clue::ENGINE_GLOBAL);
+    if vm.any_recorder().is_some() {
+        let name = Name::from(name);
+        if vm.recorder_for(name).is_some() {
+            vm.trace_write(Place { owner: Owner::Global, slot: Slot::Name(name) }, vm.datum(old), vm.datum(new))?;
+        }
     }
     Ok(())
 }

@@ -72,6 +72,11 @@ impl Rooms {
         }
     }
 
+    /// The instances that wait in persistent rooms.
+    pub fn stored_slots(&self) -> impl Iterator<Item = InstanceSlot> {
+        self.stored.values().flat_map(|room| &room.instances).map(|stored| stored.slot)
+    }
+
     pub fn edited_bytes(&self) -> usize {
         self.definitions.edited().map(room_bytes).sum()
     }

@@ -13,7 +13,7 @@ use rustc_hash::FxHashMap;
 use super::collision::SpatialIndex;
 use super::digest::hash_plain_data;
 use super::fields::Field;
-use super::instances::{ALARMS, InstanceState, Instances};
+use super::instances::{InstanceState, Instances};
 use super::rooms::{Departure, Rooms};
 use super::scenery::Scenery;
 use super::sequences::player;
@@ -140,8 +140,7 @@ fn save(vm: &mut Vm, destination: Value) -> Result<Vec<u8>> {
 
 /// Those of the running room, and those that persistent rooms keep.
 fn everyone(world: &World) -> impl Iterator<Item = InstanceSlot> {
-    let stored = world.rooms.stored.values().flat_map(|room| &room.instances).map(|stored| stored.slot);
-    world.instances.master().iter().copied().chain(stored)
+    world.instances.master().iter().copied().chain(world.rooms.stored_slots())
 }
 
 fn capture(vm: &mut Vm, destination: String) -> Result<SavedGame> {
@@ -262,20 +261,16 @@ fn restore_world(world: &mut World, game: &SavedGame) {
     }
 }
 
-fn all_fields() -> impl Iterator<Item = Field> {
-    Field::SCALARS.iter().copied().chain((0..ALARMS as u8).map(Field::Alarm))
-}
-
-/// Of each instance in the room, in the order of `all_fields`.
+/// Of each instance in the room, in the order of `Field::all`.
 fn builtin_variables(world: &World) -> FxHashMap<InstanceId, Vec<Value>> {
-    let values = |slot| all_fields().map(|field| field.get(world, slot)).collect();
+    let values = |slot| Field::all().map(|field| field.get(world, slot)).collect();
     world.instances.master().iter().map(|&slot| (world.instances[slot].id, values(slot))).collect()
 }
 
 fn record_changes(vm: &mut Vm, before: &FxHashMap<InstanceId, Vec<Value>>) -> Result<()> {
     for slot in vm.host.instances.master().to_vec() {
         let old_values = before.get(&vm.host.instances[slot].id);
-        for (index, field) in all_fields().enumerate() {
+        for (index, field) in Field::all().enumerate() {
             let old = old_values.map(|values| values[index]);
             if old != Some(field.get(vm.host, slot)) {
                 records::wrote(vm, slot, field, old, Cause::Loaded)?;

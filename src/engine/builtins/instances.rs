@@ -281,6 +281,6 @@ fn set_region_active(
 }
 
 fn set_layer_active(vm: &mut Vm, name_or_id: Value, activation: Activation) -> Result<Value> {
-    let Ok(Placement::Layer { id, .. }) = layer_placement(vm, name_or_id) else { return DONE };
+    let Some(id) = find_layer(vm, name_or_id)?.map(|layer| layer.id) else { return DONE };
     set_active(vm, InstanceSelection::All, activation, |vm, slot| vm.host.instances[slot].layer == Some(id))
 }

@@ -2,12 +2,6 @@
 
 /// Declares a global variable that is a field of the world, and how a value for it is converted.
 macro_rules! global {
-    ($builtins:ident, $name:literal, text, $($field:ident).+) => {
-        $builtins.variable($name, Scope::Global, |vm, _| vm.new_text(vm.host.$($field).+.clone()), Some(|vm, _, value| {
-            vm.host.$($field).+ = vm.display(value)?.into();
-            Ok(())
-        }))
-    };
     ($builtins:ident, $name:literal, $convert:ident, $($field:ident).+) => {
         $builtins.variable($name, Scope::Global, |vm, _| Ok(vm.host.$($field).+.into()), Some(|vm, _, value| {
             vm.host.$($field).+ = vm.$convert(value)? as _;
@@ -103,6 +97,11 @@ pub fn point(vm: &Vm, arguments: &[Value]) -> Result<(f64, f64)> {
     reals(vm, arguments).map(|[x, y]| (x, y))
 }
 
+/// An optional number.
+pub fn real_or(vm: &Vm, arguments: &[Value], index: usize, default: f64) -> Result<f64> {
+    optional(arguments, index).map_or(Ok(default), |value| vm.real(value))
+}
+
 /// An asset's index; none for a negative number, or for what is no number.
 pub fn index(vm: &Vm, value: Value) -> Option<u32> {
     vm.heap.number(value).filter(|number| *number >= 0.0).map(|number| number as u32)
@@ -137,4 +136,4 @@ fn done_after<T>(result: Result<T>) -> Result<Value> {
 }
 
 /// The result of a function that has none.
-const DONE: Result<Value> = Ok(Value::UNDEFINED);
+pub const DONE: Result<Value> = Ok(Value::UNDEFINED);

@@ -1,7 +1,7 @@
 //! Setting speeds, and moving an instance up to, out of and along obstacles.
 
 use super::collisions::{ALL, first_hit};
-use super::{DONE, done_after, optional, point, reals};
+use super::{DONE, done_after, optional, point, real_or, reals};
 use crate::base::PortableMaths;
 use crate::engine::collision::{Search, sin_cos_by};
 use crate::engine::fields::Field;
@@ -310,7 +310,7 @@ impl Slide {
 fn move_and_collide(vm: &mut Vm, arguments: &[Value]) -> Result<Value> {
     let start = position(vm)?;
     let (right, down) = point(vm, arguments)?;
-    let number = |index: usize, default: f64| optional(arguments, index).map_or(Ok(default), |value| vm.real(value));
+    let number = |index, default| real_or(vm, arguments, index, default);
     let steps = number(3, 4.0)?;
     // Half a side counts as none.
     let side_x = if optional(arguments, 5).is_some() { number(4, 0.0)? } else { 0.0 };

@@ -231,7 +231,6 @@ pub fn edit(vm: &mut Vm, value: Value, change: impl FnOnce(&mut Path)) -> Result
 fn edit_some_points(vm: &mut Vm, value: Value, change: impl FnOnce(&mut Path) -> usize) -> Result<Value> {
     let index = path_index(vm, value)?;
     let Some(track) = vm.host.navigation.track_mut(index) else { return DONE };
-
     let path = track.edit();
     let before = path.points.len();
     let handled = change(path);

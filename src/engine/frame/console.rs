@@ -1,7 +1,6 @@
 //! What the console runs at the end of a frame.
 
 use super::FrameRunner;
-use crate::engine::rooms::Departure;
 use crate::engine::{lifecycle, records};
 use crate::gml::Result;
 use crate::trace::{Ending, Phase};
@@ -9,10 +8,10 @@ use crate::trace::{Ending, Phase};
 impl FrameRunner<'_, '_> {
     /// A room change that the console asks for happens at once, so that the user sees it without another step.
     pub(super) fn finish_frame(&mut self) -> Result<Ending> {
-        let mut ending: Ending = self.end_game_if_asked()?;
+        let mut ending = self.end_game_if_asked()?;
         while let Some(index) = self.vm.interjection_at_frame_end().filter(|_| ending == Ending::Frame) {
-            let departure: Option<Departure> = self.vm.host.rooms.departure;
-            self.phase_even_if_leaving(Phase::Input, |frame: &mut Self| {
+            let departure = self.vm.host.rooms.departure;
+            self.phase_even_if_leaving(Phase::Input, |frame| {
                 records::open_headings(frame.vm)?;
                 frame.vm.run_interjection(index)
             })?;

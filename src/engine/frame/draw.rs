@@ -1,7 +1,6 @@
 //! The Draw phase: the scenery moves, then the Draw events run for each view, deepest instance first.
 
 use super::FrameRunner;
-
 use crate::engine::picture::{DrawQueue, DrawTask};
 use crate::engine::records;
 use crate::engine::scenery::ViewPass;

@@ -20,10 +20,9 @@ use transfers::{Transfer, TransferGroup};
 
 use super::digest::hash_plain_data;
 use super::{Builtins, Vm, records};
-use crate::base::Name;
 use crate::gml::library::{destroy_map, map_of, reserve_bytes};
-use crate::gml::{Clue, Result, Value};
-use crate::trace::{AsyncEvent, Event, Kind, MessageOrigin, MessageRecord, MessageStage, Owner, Place, RefKind, Slot};
+use crate::gml::{Result, Value};
+use crate::trace::{AsyncEvent, Event, Kind, MessageOrigin, MessageRecord, MessageStage, RefKind};
 
 /// `async_load` outside an asynchronous event.
 const NO_MAP: i32 = -1;
@@ -228,13 +227,7 @@ pub fn end_event(vm: &mut Vm, outer: OuterMap) -> Result<()> {
 fn set_async_load(vm: &mut Vm, map: Option<i32>) -> Result<Option<i32>> {
     let old_value = vm.host.messages.async_load();
     let old = std::mem::replace(&mut vm.host.messages.open_map, map);
-    vm.heap.notes.add(Clue::ENGINE_GLOBAL);
-    if vm.any_recorder().is_some() {
-        let name = Name::from("async_load");
-        if vm.recorder_for(name).is_some() {
-            let place = Place { owner: Owner::Global, slot: Slot::Name(name) };
-            vm.trace_write(place, vm.datum(old_value), vm.datum(vm.host.messages.async_load()))?;
-        }
-    }
+    let new_value = vm.host.messages.async_load();
+    records::wrote_global(vm, "async_load", old_value, new_value)?;
     Ok(old)
 }

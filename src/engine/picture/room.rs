@@ -35,7 +35,6 @@ pub struct DrawQueue {
 fn layer_tasks(world: &World) -> Vec<(DrawOrder, DrawTask)> {
     let tasks_of = |layer: &Layer| {
         let (begin, end) = world.draw_span(layer);
-
         let sequences = world.sequences.is_any_playing().then_some((begin, DrawTask::Sequences(layer.id)));
         [Some((begin, DrawTask::BeginLayer(layer.id))), sequences, Some((end, DrawTask::EndLayer(layer.id)))]
     };

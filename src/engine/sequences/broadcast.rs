@@ -2,13 +2,12 @@
 
 use ecow::EcoString;
 
-use crate::base::Name;
-use crate::engine::Vm;
 use crate::engine::world::World;
+use crate::engine::{Vm, records};
 use crate::gml::library::{destroy_map, map_of};
-use crate::gml::{Clue, Result, Value, format_real};
+use crate::gml::{Result, Value, format_real};
 use crate::project::SpriteId;
-use crate::trace::{Owner, Place, RefKind, Slot};
+use crate::trace::RefKind;
 
 #[derive(Clone, Debug)]
 pub struct Broadcast {
@@ -62,14 +61,6 @@ pub fn close_event_data(vm: &mut Vm) -> Result<()> {
 fn set_event_data(vm: &mut Vm, map: Option<i32>) -> Result<()> {
     let old = event_data(vm);
     vm.host.sequences.event_data = map;
-    vm.heap.notes.add(Clue::ENGINE_GLOBAL);
-    let name = Name::from("event_data");
-    if vm.recorder_for(name).is_some() {
-        vm.trace_write(
-            Place { owner: Owner::Global, slot: Slot::Name(name) },
-            vm.datum(old),
-            vm.datum(event_data(vm)),
-        )?;
-    }
-    Ok(())
+    let new = event_data(vm);
+    records::wrote_global(vm, "event_data", old, new)
 }

@@ -6,14 +6,12 @@ use super::cast::{self, Replacement};
 use super::guards::{Class, find_sequence};
 use super::player::{self, Player};
 use super::read::{self, Fields};
-use crate::engine::builtins::{index as asset_index, object, reals};
+use crate::engine::builtins::{DONE, index as asset_index, object, reals};
 use crate::engine::scenery::{Element, ElementKind, find_layer};
 use crate::engine::{Builtins, Vm};
 use crate::gml::{BuiltinLocation, Fault, Result, Scope, StructId, Target, Value};
 use crate::project::{Parameter, TrackKind, Transform};
 use crate::trace::{Cause, Effect, InstanceId, RefKind, SceneryError};
-
-const DONE: Result<Value> = Ok(Value::UNDEFINED);
 
 /// Declares a getter and a setter for each field of an element's transform.
 macro_rules! transform_properties {

@@ -1,4 +1,4 @@
-//! Particles, skeletons, text on layers and video: things that are only to be looked at.
+//! Skeletons, text on layers and video: things that are only to be looked at.
 
 use super::{HANDLE, NOTHING, empty_array, empty_struct, empty_text, family, numbers};
 use crate::engine::Builtins;

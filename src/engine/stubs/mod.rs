@@ -1,4 +1,4 @@
-//! What is not modelled. Each function here changes nothing, gives a harmless value, and is counted as a stub.
+//! What is not modelled. Each function here gives a harmless value in place of doing its work, and is counted as a stub.
 
 mod audio;
 mod consoles;

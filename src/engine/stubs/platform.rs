@@ -147,7 +147,6 @@ fn declare_system(builtins: &mut Builtins) {
     builtins.stub_with("environment_get_variable parameter_string url_get_domain extension_get_version", empty_text);
     builtins.stub_with("extension_get_option_names", empty_array);
     builtins.stub_with("extension_get_options", empty_struct);
-    // It holds a map only during gesture events, which never fire.
     builtins.numbered(0, "lb_sort_none lb_sort_ascending lb_sort_descending");
     builtins.numbered(0, "lb_disp_none lb_disp_numeric lb_disp_time_sec lb_disp_time_ms");
     builtins.numbered(0, "ov_friends ov_community ov_players ov_settings ov_gamegroup ov_achievements");

@@ -12,7 +12,7 @@ use super::playing::{note, spend_on_voices};
 use super::voice::Voice;
 use super::{FIRST_VOICE, Selection, SoundId, VoiceId};
 use crate::base::Limit;
-use crate::engine::builtins::{index, optional};
+use crate::engine::builtins::{DONE, index, real_or};
 use crate::engine::cost::SCANNED_PER_STEP;
 use crate::engine::{Builtins, Vm, records};
 use crate::gml::library::reserve_bytes;
@@ -20,7 +20,6 @@ use crate::gml::{Result, Value};
 use crate::profile::{AudioErrors, Dialect, Rule};
 use crate::trace::{VoiceChange, Wanted};
 
-const DONE: Result<Value> = Ok(Value::UNDEFINED);
 /// What a function gives in place of a handle or a length.
 const NONE: i32 = -1;
 
@@ -109,10 +108,6 @@ fn find_voice(vm: &mut Vm, selection: Selection, prefers_paused: bool) -> Result
         note(vm, voice.record(VoiceChange::Found { position, length, loops, is_paused }))?;
     }
     Ok(Some(voice))
-}
-
-fn real_or(vm: &Vm, arguments: &[Value], index: usize, default: f64) -> Result<f64> {
-    optional(arguments, index).map_or(Ok(default), |value| vm.real(value))
 }
 
 /// Checks and counts one more item for a list of `count`, which is searched for a free place.

@@ -8,15 +8,13 @@ mod systems;
 mod types;
 
 use super::SystemId;
-use crate::engine::builtins::index;
+use crate::engine::builtins::{DONE, index};
 use crate::engine::scenery::{Layer, find_layer};
 use crate::engine::{Builtins, Vm};
 use crate::gml::{Result, Value};
 use crate::profile::MissingParticles;
 use crate::project::{ParticleTypeId, WHITE};
 use crate::trace::{RefKind, Wanted};
-
-const DONE: Result<Value> = Ok(Value::UNDEFINED);
 
 pub fn declare(builtins: &mut Builtins) {
     builtins.topic("Particles and effects");

@@ -59,7 +59,8 @@ fn shares(corners: [Point; 3], point: Point) -> Option<[f32; 3]> {
     let edges = [(1, 2), (2, 0), (0, 1)].map(|(from, to)| {
         let [from_x, from_y] = corners[from].map(f64::from);
         let [to_x, to_y] = corners[to].map(f64::from);
-        let (across, down) = (to_x - from_x, to_y - from_y);
+        let across = to_x - from_x;
+        let down = to_y - from_y;
         (across * (y - from_y) - down * (x - from_x), across, down)
     });
     let whole: f64 = edges.iter().map(|(area, ..)| area).sum();
@@ -72,7 +73,8 @@ fn shares(corners: [Point; 3], point: Point) -> Option<[f32; 3]> {
 }
 
 fn distance_to([[from_x, from_y], [to_x, to_y]]: [Point; 2], [x, y]: Point) -> f32 {
-    let (across, down) = (to_x - from_x, to_y - from_y);
+    let across = to_x - from_x;
+    let down = to_y - from_y;
     let length_squared = (across * across + down * down).max(f32::EPSILON);
     let along = (((x - from_x) * across + (y - from_y) * down) / length_squared).clamp(0.0, 1.0);
     (x - from_x - along * across).portable_hypot(y - from_y - along * down)

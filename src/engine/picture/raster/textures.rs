@@ -41,7 +41,8 @@ fn pixel_area(part: Rect) -> PixelArea {
 /// The pixels that a part may touch, drawn with its corner at the stroke's origin.
 fn touched(part: Rect, stroke: Stroke) -> PixelArea {
     let (width, height) = part.size();
-    let (width, height) = (width as f32, height as f32);
+    let width = width as f32;
+    let height = height as f32;
     let corners = [[0.0, 0.0], [width, 0.0], [width, height], [0.0, height]];
     PixelArea::around(corners.map(|corner| stroke.placement.apply(corner)), 0.0)
 }

@@ -2,10 +2,11 @@
 
 use super::elements::area;
 use super::{NONE, Property, asset_index, list};
+use crate::engine::builtins::real_or;
 use crate::engine::scenery::views::{DEFAULT_CAMERA, Viewport, starting_view};
 use crate::engine::scenery::{Camera, VIEWS};
 use crate::engine::{Builtins, Vm};
-use crate::gml::library::{optional, reals};
+use crate::gml::library::reals;
 use crate::gml::{Fault, Result, Scope, Value};
 use crate::project::{RoomCamera, RoomId};
 use crate::trace::{Effect, ObjectId, RefKind, SceneryError, Wanted};
@@ -252,11 +253,11 @@ pub(super) fn change(vm: &mut Vm, id: Value, change: impl FnOnce(&mut Camera)) -
 }
 
 fn create_view(vm: &mut Vm, args: &[Value]) -> Result<Value> {
-    let real_or = |index, default| optional(args, index).map_or(Ok(default), |value| vm.real(value));
-    let angle = real_or(4, 0.0)?;
-    let target = real_or(5, -1.0)? as i32;
-    let speed = (real_or(6, -1.0)?, real_or(7, -1.0)?);
-    let border = (real_or(8, 0.0)?, real_or(9, 0.0)?);
+    let number = |index, default| real_or(vm, args, index, default);
+    let angle = number(4, 0.0)?;
+    let target = number(5, -1.0)? as i32;
+    let speed = (number(6, -1.0)?, number(7, -1.0)?);
+    let border = (number(8, 0.0)?, number(9, 0.0)?);
     let camera = Camera { area: area(vm, args)?, angle, target, speed, border, ..Camera::default() };
     Ok(add(vm, camera).into())
 }

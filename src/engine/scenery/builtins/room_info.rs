@@ -1,6 +1,6 @@
 //! `room_get_info`: a room as nested structs, as it will start or as it is now.
 
-use super::NONE;
+use super::{NONE, record};
 use crate::base::SourceId;
 use crate::engine::builtins::{existing, flag, optional};
 use crate::engine::rooms::LiveRoom;
@@ -304,11 +304,7 @@ fn element_fields(vm: &mut Vm, element: &Element, parts: Parts) -> Result<Fields
 
 fn new_struct(vm: &mut Vm, fields: Fields) -> Result<Value> {
     vm.spend(fields.len())?;
-    let id = vm.heap.new_struct();
-    for (name, value) in fields {
-        vm.set_named(id, name, value)?;
-    }
-    Ok(id.into())
+    record(vm, &fields)
 }
 
 fn structs(vm: &mut Vm, list: Vec<Fields>) -> Result<Value> {

@@ -3,7 +3,6 @@
 use super::list;
 use crate::engine::scenery::screen::GuiSize;
 use crate::engine::scenery::{DISPLAY, ViewPass};
-
 use crate::engine::{Builtins, Vm};
 use crate::gml::library::{optional, reals};
 use crate::gml::{Result, Scope, Value};
