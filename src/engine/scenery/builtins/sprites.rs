@@ -281,8 +281,8 @@ fn load(vm: &mut Vm, file: &[Value], origin: &[Value]) -> Result<Option<Sprite>>
     let is_meant = |own: String| name.strip_suffix(&own).is_some_and(|rest| rest.is_empty() || rest.ends_with('/'));
     let included = project.included_files.iter().filter(|file| is_meant(file.name.to_lowercase()));
     let Some(path) = included.max_by_key(|file| file.name.len()).map(|file| file.path()) else {
-        let name = vm.new_text(name.as_str())?;
-        if load_file(vm, name)?.is_some() {
+        // A data URL is the image itself, and too long for a file's name.
+        if name.starts_with("data:") || vm.new_text(name.as_str()).and_then(|name| load_file(vm, name))?.is_some() {
             vm.give_stand_in();
         }
         return Ok(None);

@@ -11,8 +11,9 @@ fn stand_ins(function: &str, create: &str) -> Vec<bool> {
 fn an_image_that_is_not_loaded_as_asked() {
     let create = r#"sprite_add("strip.png", 1, false, false, 0, 0); sprite_add("absent.png", 1, false, false, 0, 0);
         sprite_add("strip.png", 1, true, false, 0, 0);
-        file_copy("strip.png", "copy.png"); sprite_add("copy.png", 1, false, false, 0, 0);"#;
-    assert_eq!(stand_ins("sprite_add", create), [false, false, true, true]);
+        file_copy("strip.png", "copy.png"); sprite_add("copy.png", 1, false, false, 0, 0);
+        sprite_add("data:image/png;base64," + string_repeat("A", 9000), 1, false, false, 0, 0);"#;
+    assert_eq!(stand_ins("sprite_add", create), [false, false, true, true, true]);
 }
 
 #[test]
