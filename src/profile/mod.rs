@@ -26,3 +26,7 @@ pub enum Dialect {
     /// A scene: today's language, and whatever of the older ones does not clash with it.
     Scene,
 }
+
+impl Dialect {
+    pub const COUNT: usize = Dialect::Scene as usize + 1;
+}

@@ -29,6 +29,8 @@ mod time_sources;
 mod timelines;
 mod variables;
 
+use std::sync::OnceLock;
+
 pub use self::references::asset_reference;
 pub use self::skipping::SKIP_ERRORS;
 use super::collision::InstanceSelection;
@@ -74,7 +76,9 @@ pub fn standard(dialect: Dialect) -> Builtins {
 
 /// With a stub for each function of the project's native extensions.
 pub fn all(project: &Project) -> Builtins {
-    let mut builtins = standard(project.dialect);
+    // Copying the tables is much quicker than declaring them, which is most of the work of starting a small game.
+    static BY_DIALECT: [OnceLock<Builtins>; Dialect::COUNT] = [const { OnceLock::new() }; Dialect::COUNT];
+    let mut builtins = BY_DIALECT[project.dialect as usize].get_or_init(|| standard(project.dialect)).clone();
     if !project.sequences.is_empty() {
         sequences::declare_player_fields(&mut builtins);
     }

@@ -194,6 +194,7 @@ impl Declared<'_> {
 
 /// Wherever a method takes `names`, they are separated by white space and all mean the same.
 /// A name that is declared again takes its later meaning.
+#[derive(Clone)]
 pub struct Builtins<H: Host> {
     pub catalog: Catalog,
     pub(super) natives: Vec<Option<Native<H>>>,
