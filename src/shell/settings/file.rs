@@ -1,12 +1,12 @@
 //! Reading and writing the settings file, with no loss of what someone else has put in it.
 
-use std::io::ErrorKind;
 use std::path::PathBuf;
 
 use serde::de::IgnoredAny;
 
 use super::{Settings, format};
-use crate::base::{Diagnostic, replace_file};
+use crate::base::{Diagnostic, Limits, replace_file};
+use crate::project::read_text;
 
 /// Names another file, or with an empty value none.
 const PATH_VARIABLE: &str = "TICKSCOPE_SETTINGS";
@@ -68,13 +68,11 @@ impl SettingsFile {
     /// Also tells whether the file has more in it than plain JSON.
     fn read(&self) -> Result<(Settings, bool), Diagnostic> {
         self.refuse_special_file()?;
-        let text = match std::fs::read_to_string(&self.path) {
-            Ok(text) => text,
-            Err(error) if error.kind() == ErrorKind::NotFound => return Ok((self.known.clone(), false)),
-            Err(error) => return Err(self.error(format!("cannot read the file: {error}"))),
-        };
-        let text = text.trim_start_matches('\u{feff}');
-        Ok((format::parse(text, &self.path)?, serde_json::from_str::<IgnoredAny>(text).is_err()))
+        if self.path.try_exists().is_ok_and(|exists| !exists) {
+            return Ok((self.known.clone(), false));
+        }
+        let text = read_text(&self.path, &Limits::default())?;
+        Ok((format::parse(&text, &self.path)?, serde_json::from_str::<IgnoredAny>(&text).is_err()))
     }
 
     fn write(&self, settings: &Settings) -> Result<(), Diagnostic> {

@@ -90,6 +90,17 @@ fn format_1_opens_and_a_panel_that_it_lacks_still_does() {
 }
 
 #[test]
+fn a_file_saved_with_a_byte_order_mark_opens() {
+    let text = format!("\u{feff}{FORMAT_1}");
+    let utf16 = text.encode_utf16().flat_map(u16::to_le_bytes).collect();
+    for bytes in [utf16, text.into_bytes()] {
+        let home = Home::with("");
+        std::fs::write(home.file(), bytes).unwrap();
+        assert_eq!(settings(&home.start(lesson("with-space"))).zoom, 1.25);
+    }
+}
+
+#[test]
 fn a_file_that_cannot_be_used_is_named_and_left_alone() {
     let layout = |part: &str| format!(r#"{{"format": 1, "layouts": {{"lesson": {part}}}}}"#);
     for (text, cause) in [
