@@ -23,7 +23,9 @@ impl Decoded {
         let (text, _, is_malformed) = encoding_rs::UTF_8.decode(bytes);
         let warning =
             is_malformed.then(|| Diagnostic::warning(NOT_UTF8).in_file(file).with_help("save it as UTF-8".to_owned()));
-        Self { text: text.into_owned(), warning }
+        // Where carriage returns alone end the lines, whatever reads line by line would see a single one.
+        let text = if text.contains('\n') { text.into_owned() } else { text.replace('\r', "\n") };
+        Self { text, warning }
     }
 
     /// Such a warning is about a file that was read all the same.

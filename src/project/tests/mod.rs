@@ -60,13 +60,23 @@ fn reads_each_generation() {
 #[test]
 fn byte_order_marks_line_ends_and_letter_case_change_nothing() {
     for fixture in [STUDIO1, STUDIO2, MODERN] {
-        let folder = tempfile::tempdir().unwrap();
-        for (path, text) in files(fixture) {
-            let path = if path.contains('/') { path.to_uppercase() } else { path.to_owned() };
-            write(folder.path(), &path, format!("\u{feff}{}", text.replace('\n', "\r\n")));
+        for line_end in ["\r\n", "\r"] {
+            let folder = tempfile::tempdir().unwrap();
+            for (path, text) in files(fixture) {
+                let path = if path.contains('/') { path.to_uppercase() } else { path.to_owned() };
+                write(folder.path(), &path, format!("\u{feff}{}", text.replace('\n', line_end)));
+            }
+            assert_eq!(summary(&load(folder.path()).unwrap()), described(fixture));
         }
-        assert_eq!(summary(&load(folder.path()).unwrap()), described(fixture));
     }
+}
+
+#[test]
+fn the_numbers_of_a_tile_layer_may_have_a_point() {
+    let whole = r#""SerialiseWidth":3,"SerialiseHeight":2,"TileCompressedData":[-3,-2147483648,2,4,"#;
+    let pointed = r#""SerialiseWidth":3.0,"SerialiseHeight":2.0,"TileCompressedData":[-3.0,-2147483648.0,2.0,4.0,"#;
+    assert!(MODERN.contains(whole));
+    assert_eq!(described(&MODERN.replace(whole, pointed)), described(MODERN));
 }
 
 #[test]

@@ -48,10 +48,10 @@ pub struct LayerEntry {
 #[derive(Default, Deserialize)]
 #[serde(default, rename_all = "PascalCase")]
 struct Tiles {
-    serialise_width: u32,
-    serialise_height: u32,
-    tile_serialise_data: NullableList<i64>,
-    tile_compressed_data: NullableList<i64>,
+    serialise_width: f64,
+    serialise_height: f64,
+    tile_serialise_data: NullableList<f64>,
+    tile_compressed_data: NullableList<f64>,
 }
 
 /// The keys of an instance, a sprite, a sequence, a particle system and a tile.
@@ -137,8 +137,8 @@ pub fn layer(reader: &mut Reader, entry: &Entry, layer: &LayerEntry, visible: bo
         ("GMRTileLayer", Some(tiles)) => match tiles.cells(reader.limits(), tile_cells) {
             Ok(cells) => LayerContent::Tiles(TileMap {
                 tile_set: reader.find(AssetKind::TileSet, layer.tileset_id.key(), entry),
-                columns: tiles.serialise_width,
-                rows: tiles.serialise_height,
+                columns: tiles.columns(),
+                rows: tiles.rows(),
                 cells,
             }),
             Err(excess) => {
@@ -220,20 +220,27 @@ fn assets(reader: &mut Reader, entry: &Entry, layer: &LayerEntry) -> LayerConten
 }
 
 impl Tiles {
+    fn columns(&self) -> u32 {
+        self.serialise_width as u32
+    }
+
+    fn rows(&self) -> u32 {
+        self.serialise_height as u32
+    }
+
     /// `so_far` counts the whole project's cells, since a few bytes of runs can ask for any number.
     fn cells(&self, limits: &Limits, so_far: &AtomicUsize) -> Result<Vec<u32>, LimitExceeded> {
-        let count = (self.serialise_width as usize).saturating_mul(self.serialise_height as usize);
+        let count = (self.columns() as usize).saturating_mul(self.rows() as usize);
         limits.check(Limit::ArrayLength, count)?;
         let total = so_far.fetch_add(count, Ordering::Relaxed).saturating_add(count);
         limits.check(Limit::HeapBytes, total.saturating_mul(size_of::<u32>()))?;
-        let cell = |&value: &i64| value as u32 & !INHERITED_TILE;
+        let cell = |&value: &f64| value as i64 as u32 & !INHERITED_TILE;
         let mut cells: Vec<u32> = self.tile_serialise_data.iter().map(cell).collect();
         // A negative length repeats the next value; a positive one is followed by that many values.
         let mut runs = self.tile_compressed_data.iter();
         while let Some(&length) = runs.next() {
-            let wanted =
-                usize::try_from(length.unsigned_abs()).unwrap_or(usize::MAX).min(count.saturating_sub(cells.len()));
-            if length < 0 {
+            let wanted = (length.abs() as usize).min(count.saturating_sub(cells.len()));
+            if length < 0.0 {
                 cells.extend(std::iter::repeat_n(runs.next().map_or(0, cell), wanted));
             } else {
                 cells.extend(runs.by_ref().take(wanted).map(cell));
