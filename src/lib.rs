@@ -37,6 +37,8 @@ mod debugger;
 mod engine;
 mod explain;
 mod explore;
+#[cfg(any(fuzzing, test))]
+pub mod fuzzing;
 mod gdscript;
 mod gml;
 mod playback;

@@ -1,0 +1,7 @@
+#![no_main]
+
+libfuzzer_sys::fuzz_target!(|bytes: &[u8]| drop(tickscope::fuzzing::recording(bytes)));
+
+libfuzzer_sys::fuzz_mutator!(|data: &mut [u8], size: usize, max_size: usize, seed: u32| {
+    tickscope_fuzz::mutate(data, size, max_size, seed, tickscope_fuzz::JSON_VALUES)
+});
