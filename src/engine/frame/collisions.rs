@@ -1,10 +1,11 @@
 //! The collision phase: each pair is tested when its turn comes, where the instances are by then.
 
+mod reordered;
+
 use indexmap::IndexSet;
 use smallvec::SmallVec;
 
 use super::FrameRunner;
-use super::pass::places;
 use crate::engine::fields::Field;
 use crate::engine::instances::InstanceState;
 use crate::engine::records::{FieldChange, Heading};
@@ -61,13 +62,6 @@ struct Collider {
     listed_as: ObjectId,
 }
 
-/// An instance, and where a `Reorder` puts it.
-#[derive(Clone, Copy)]
-struct Reordered {
-    slot: InstanceSlot,
-    place: usize,
-}
-
 impl World {
     /// The instances that an object stands for in the collision phase.
     #[inline]
@@ -95,31 +89,6 @@ impl World {
     fn list_position(&self, collider: Collider) -> usize {
         let older = self.colliders(collider.listed_as).iter().take_while(|other| **other != collider.slot);
         older.filter(|other| self.instances[**other].state() != InstanceState::Deactivated).count()
-    }
-
-    /// Adds a round's pairs of which `order` lists at least one, each with the earlier in `order` first.
-    fn add_reordered_pairs(
-        &self,
-        round: &Round,
-        place_of: impl Fn(InstanceId) -> usize,
-        listed_count: usize,
-        pairs: &mut Vec<[Reordered; 2]>,
-    ) {
-        let reordered = |&slot: &InstanceSlot| Reordered { slot, place: place_of(self.instances[slot].id) };
-        let is_listed = |instance: &Reordered| instance.place < listed_count;
-        for &target in round.partners {
-            let all_partners: Vec<_> = self.colliders(target).iter().map(reordered).collect();
-            let listed_partners: Vec<_> = all_partners.iter().copied().filter(is_listed).collect();
-            for leader in self.colliders(round.leader).iter().map(reordered) {
-                let leading = Collider { slot: leader.slot, listed_as: round.leader };
-                let partners = if is_listed(&leader) { &all_partners } else { &listed_partners };
-                for &partner in partners {
-                    if !self.has_met_already(leading, Collider { slot: partner.slot, listed_as: target }) {
-                        pairs.push(if partner.place < leader.place { [partner, leader] } else { [leader, partner] });
-                    }
-                }
-            }
-        }
     }
 
     fn push_back(&mut self, slot: InstanceSlot) {
@@ -194,24 +163,6 @@ impl FrameRunner<'_, '_> {
         Ok(touching.into_iter().map(|slot| instances[slot].id).collect())
     }
 
-    /// Pairs go by the places of their members in `order`, and the earlier of the two leads.
-    fn collide_in_order(&mut self, order: &[InstanceId]) -> Result<()> {
-        let place_of = places(order);
-        let mut pairs = Vec::new();
-        self.each_round(|frame, round| {
-            frame.vm.host.add_reordered_pairs(round, &place_of, order.len(), &mut pairs);
-            Ok(())
-        })?;
-        pairs.sort_by_key(|[leader, partner]| (leader.place, partner.place));
-        for [leader, partner] in pairs {
-            let are_present = self.is_present(leader.slot) && self.is_present(partner.slot);
-            if are_present && !self.is_leaving() && self.vm.host.overlap(leader.slot, partner.slot) {
-                self.contact(leader.slot, partner.slot)?;
-            }
-        }
-        Ok(())
-    }
-
     /// A contact may move anything, so each partner is looked for afresh.
     fn meet_partners(&mut self, round: &Round, leader: InstanceSlot) -> Result<()> {
         let mut progress = Progress::default();
@@ -253,6 +204,17 @@ impl FrameRunner<'_, '_> {
         Some(partner)
     }
 
+    /// The instance in each list of `World::colliders` that has it.
+    #[inline]
+    fn listings(&self, slot: InstanceSlot) -> impl Iterator<Item = Collider> {
+        let generations = match self.vm.host.rules.collision_leader {
+            CollisionLeader::Declarer => usize::MAX,
+            CollisionLeader::LowerIndex => 1,
+        };
+        let lineage = self.objects.lineage(self.vm.host.instances[slot].object());
+        lineage.take(generations).map(move |listed_as| Collider { slot, listed_as })
+    }
+
     /// `near` is in no order, so all of it is gone through for the earliest.
     fn next_of_near(
         &self,
@@ -262,19 +224,14 @@ impl FrameRunner<'_, '_> {
         near: &[InstanceSlot],
     ) -> Option<(PartnerOrder, InstanceSlot)> {
         let world = &*self.vm.host;
-        let generations = match world.rules.collision_leader {
-            CollisionLeader::Declarer => usize::MAX,
-            CollisionLeader::LowerIndex => 1,
-        };
         let mut next: Option<(PartnerOrder, InstanceSlot)> = None;
         for &slot in near.iter().filter(|slot| **slot != leader) {
-            let instance = &world.instances[slot];
-            for target in self.objects.lineage(instance.object()).take(generations) {
-                let Ok(target_index) = round.partners.binary_search(&target) else { continue };
-                let order = PartnerOrder { target_index, rank: instance.rank() };
+            for partner in self.listings(slot) {
+                let Ok(target_index) = round.partners.binary_search(&partner.listed_as) else { continue };
+                let order = PartnerOrder { target_index, rank: world.instances[slot].rank() };
                 let is_to_come = after.is_none_or(|after| order > after);
                 let is_earliest = next.is_none_or(|(earliest, _)| order < earliest);
-                if is_to_come && is_earliest && self.meets(round, leader, Collider { slot, listed_as: target }) {
+                if is_to_come && is_earliest && self.meets(round, leader, partner) {
                     next = Some((order, slot));
                 }
             }

@@ -5,7 +5,7 @@ use expect_test::{Expect, expect};
 use super::{Case, game};
 use crate::base::Name;
 use crate::engine::{Game, Settings};
-use crate::trace::{Ending, Halt, InstanceId, Interest, Kind, Machine, Record, Reorder, Status, Tracer};
+use crate::trace::{Ending, Halt, InstanceId, Interest, Kind, Machine, Phase, Record, Reorder, Status, Tracer};
 
 struct Collector(Vec<Record>, Interest);
 
@@ -175,6 +175,22 @@ fn any_pass_can_be_reordered() {
         a1 a2 a1 a2 a1 a2 a2 a1
     "#]]
     .assert_eq(&logs.collect::<String>());
+}
+
+#[test]
+fn reordered_collisions_meet_those_that_an_earlier_one_brings_close_and_no_others() {
+    let crowd = "repeat (60) instance_create_depth(1000 + 100 * instance_number(B), 1000, 0, B, { label: \"far\" })";
+    let events = [("C.create", crowd), ("A.collision:B", "say(who(id), who(other.id)); if (other.id == b2) b3.x = x")];
+    let case = game("a1 b1 b2 b3@400,100 c1@700,700", &events);
+    let is_of_collisions = |record: &Record| record.context.phase == Phase::Collisions;
+    let pass = case.records(Interest::Everything).into_iter().filter(is_of_collisions).find_map(|record| {
+        let Kind::Pass { index, .. } = record.kind else { return None };
+        Some(index)
+    });
+    let reorder = Reorder { pass: pass.unwrap(), order: [100_000, 100_002, 100_001].map(InstanceId).to_vec() };
+    let mut log = Vec::new();
+    case.advance(&mut case.before_last_frame(), &mut log, None, Some(&reorder));
+    assert_eq!(log, ["a1/b2", "a1/b1", "a1/b3"]);
 }
 
 #[test]
