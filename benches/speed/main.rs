@@ -1,6 +1,7 @@
 //! Measures each speed and memory target. `cargo bench` runs every row; `cargo bench -- seek loop` runs those named,
-//! and `cargo bench -- project PATH` times opening a project.
+//! and `project PATH` and `check PATH` measure a real game.
 
+mod check;
 mod engine;
 mod explore;
 mod lua;
@@ -54,7 +55,7 @@ fn run_all() -> Result {
             return Err(format!("the row `{name}` failed").into());
         }
     }
-    println!("project: needs a path, as in `cargo bench -- project PATH`");
+    println!("project and check need a path, as in `cargo bench -- project PATH`");
     Ok(())
 }
 
@@ -64,10 +65,15 @@ fn run(names: &[&str]) -> Result {
         match ROWS.iter().find(|row| row.0 == name) {
             Some((_, row)) => row()?,
             None if name == "project" => engine::open_project(names.next().ok_or("`project` needs a path")?)?,
+            None if name == "check" => check::cost(names.next().ok_or("`check` needs a path")?)?,
             None if lua::WORKLOADS.contains(&name) => lua::compare(&[name])?,
             None => {
                 let known: Vec<&str> = ROWS.iter().map(|row| row.0).chain(lua::WORKLOADS).collect();
-                return Err(format!("there is no row `{name}`; there are {} and project PATH", known.join(", ")).into());
+                return Err(format!(
+                    "there is no row `{name}`; there are {}, project PATH and check PATH",
+                    known.join(", ")
+                )
+                .into());
             }
         }
     }

@@ -9,6 +9,7 @@ mod limits;
 mod paged;
 mod portable_maths;
 mod source;
+mod speed;
 mod stack;
 
 pub use diagnostic::{Diagnostic, Severity, clip, did_you_mean};
@@ -20,6 +21,7 @@ pub use limits::{Limit, LimitExceeded, Limits};
 pub use paged::{Footprint, PagedVec};
 pub use portable_maths::PortableMaths;
 pub use source::{Placement, Position, Source, SourceId, Span};
+pub use speed::{cold_path, digest_hasher};
 pub use stack::with_room_to_recurse;
 
 /// An interned identifier. Interned text is never freed, so only names from source code become one.

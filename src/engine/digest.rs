@@ -5,25 +5,36 @@
 //! heap's digest instead.
 
 use std::fmt::Debug;
-use std::hash::{DefaultHasher, Hash, Hasher};
+use std::hash::{Hash, Hasher};
 
 use ustr::UstrMap;
 
 use super::game::Game;
-use super::world::World;
+use super::world::{Scores, World};
+use crate::base::digest_hasher;
 use crate::gml::{Host, Marker, Value};
 use crate::project::Sprite;
 
 impl Game {
     pub(super) fn state_digest(&self) -> u64 {
+        let mut hasher = digest_hasher();
+        self.digest_of_variables().hash(&mut hasher);
+        self.library.digest().hash(&mut hasher);
+        self.world.digest(&mut hasher);
+        hasher.finish()
+    }
+
+    pub(super) fn digest_of_variables(&self) -> u64 {
         let roots = |marker: &mut Marker<'_>| {
             self.world.mark(marker);
             self.library.mark(marker);
         };
-        let mut hasher = DefaultHasher::new();
+        let mut hasher = digest_hasher();
         self.heap.digest(roots).hash(&mut hasher);
-        self.library.digest().hash(&mut hasher);
-        self.world.digest(&mut hasher);
+        self.library.hash_structure_sizes(&mut hasher);
+        self.world.instances.digest(&mut hasher);
+        let Scores { score, lives, health, .. } = self.world.scores;
+        hash_reals(&[score, lives, health], &mut hasher);
         hasher.finish()
     }
 }
@@ -66,7 +77,7 @@ impl World {
             next_id,
             back_draw_rank,
         } = self;
-        instances.digest(hasher);
+        // `digest_of_variables` has the instances of the running room.
         rooms.digest(instances, hasher);
         scenery.digest(hasher);
         sequences.digest(hasher);

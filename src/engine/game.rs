@@ -310,6 +310,10 @@ impl Machine for Game {
         self.state_digest()
     }
 
+    fn variables_digest(&self) -> u64 {
+        self.digest_of_variables()
+    }
+
     fn view(&self) -> View {
         self.current_view()
     }

@@ -58,7 +58,8 @@ impl Game {
     }
 
     fn datum(&self, value: Value) -> Datum {
-        self.heap.datum(value, self.program(), &self.blueprint.builtins.catalog, &self.world)
+        let other = || self.heap.datum(value, self.program(), &self.blueprint.builtins.catalog, &self.world);
+        value.as_float().map_or_else(other, Datum::Real)
     }
 
     /// The struct or the array that keeps an owner's variables.

@@ -229,9 +229,13 @@ impl Timeline {
     /// Runs `frame` on a copy, and leaves the log and the run's end as they are. Running the same frame again
     /// needs no seek, so this is the call for experiments and for stepping inside a frame.
     pub fn rerun(&mut self, frame: u32, rerun: Rerun<'_>) -> Result<Replay, Stop> {
-        self.before(frame)?;
-        let start = self.head.snapshot();
+        let start = self.snapshot_before(frame)?;
         self.rerun_on(start, frame, rerun, &mut |_| ())
+    }
+
+    pub fn snapshot_before(&mut self, frame: u32) -> Result<Box<dyn Machine>, Stop> {
+        self.before(frame)?;
+        Ok(self.head.snapshot())
     }
 
     /// `rerun` for a caller that kept its own `machine` from before `frame`, so that the timeline need not go back.

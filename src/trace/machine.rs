@@ -42,6 +42,11 @@ pub trait Machine: TotalBytes + Send + Sync + 'static {
     /// A hash of everything a script could observe.
     fn digest(&self) -> u64;
 
+    /// A quicker hash, of only the instances and what `variables` can list.
+    fn variables_digest(&self) -> u64 {
+        self.digest()
+    }
+
     fn view(&self) -> View;
 
     /// The instances, and what has become of each of `resources`.

@@ -2,7 +2,7 @@
 
 use std::ops::RangeInclusive;
 
-use super::race::{Effort, Races};
+use super::race::{Effort, Races, RealFrame};
 use super::{CheckContext, Detector, DraftFinding, LoopsRun, detectors_for, fatal_error};
 use crate::explain::phrase;
 use crate::playback::{Rerun, RunSetup, Stop, Timeline};
@@ -165,13 +165,9 @@ impl<'a> Surveyor<'a> {
             Reordering::LastFrame | Reordering::Never => None,
         };
         let Self { timeline, review, detectors, races, .. } = self;
+        let mut start = timeline.snapshot_before(frame)?;
         // Findings are worded as the records come, so the names must be known beforehand.
-        let legend = if review.legend.has_frames {
-            timeline.rerun(frame, Rerun::default())?.machine.legend().clone()
-        } else {
-            review.legend.clone()
-        };
-        review.begin_frame(frame, legend);
+        review.begin_frame(frame, timeline.after(frame)?.legend().clone());
         races.begin_frame();
         let mut record_count = 0;
         let mut tracer = |record: Record| {
@@ -185,7 +181,8 @@ impl<'a> Surveyor<'a> {
             record_count += 1;
             if record_count < MOST_RECORDS { Ok(()) } else { Err(Halt) }
         };
-        let replay = timeline.rerun(frame, Rerun { tracer: Some(&mut tracer), ..Rerun::default() })?;
+        let rerun = Rerun { tracer: Some(&mut tracer), ..Rerun::default() };
+        let replay = timeline.rerun_on(start.snapshot(), frame, rerun, &mut |_| ())?;
         review.failure = fatal_error(&replay.outcome).cloned();
         for detector in detectors {
             detector.end_frame(&*replay.machine, review);
@@ -196,14 +193,14 @@ impl<'a> Surveyor<'a> {
         if replay.outcome.ending == Ending::Halted {
             self.frames_cut_short.push(frame);
         } else if let Some(effort) = effort {
-            reruns = races.try_other_orders(timeline, review, effort, &*replay.machine, record_count)?;
+            let mut real = RealFrame::new(start, replay.machine, record_count);
+            reruns = races.try_other_orders(timeline, review, effort, &mut real)?;
         }
         Ok(COST_OF_A_CHECKED_FRAME + reruns)
     }
 
-    /// Plays the timeline on through `frame`, which a re-run does not do.
-    fn run_ends_in(&mut self, frame: u32) -> bool {
-        self.timeline.run_to(frame).is_ok() && self.timeline.end().is_some_and(|end| end.frame == frame)
+    fn run_ends_in(&self, frame: u32) -> bool {
+        self.timeline.end().is_some_and(|end| end.frame == frame)
     }
 
     fn finish(mut self) -> Survey {

@@ -2,11 +2,14 @@
 //! `uses` finds the tag.
 
 use std::collections::VecDeque;
+use std::ops::Range;
 
 use crate::trace::Seq;
 
 /// A statement uses recent values, so older tags are dropped.
 const MOST_TAGS: usize = 4096;
+/// What is looked for is mostly among so many of the newest, which are quicker to walk than all are to bisect.
+const RECENT_TAGS: usize = 8;
 
 struct Tagged<T> {
     seq: Seq,
@@ -32,22 +35,33 @@ impl<T> RecordTags<T> {
     }
 
     pub fn remove(&mut self, seqs: &[Seq]) {
-        self.0.retain(|tagged| !seqs.contains(&tagged.seq));
+        for &seq in seqs {
+            self.0.drain(self.range_of(seq));
+        }
     }
 
     /// The tags on any of `uses`.
+    #[inline]
     pub fn on<'a>(&'a self, uses: &'a [Seq]) -> impl Iterator<Item = &'a T> {
-        // Most records use nothing as old as the newest tag, and so need no search.
-        let newest = self.0.back().map(|tagged| tagged.seq);
-        let old_enough = uses.iter().filter(move |seq| Some(**seq) <= newest);
-        old_enough.flat_map(|&seq| {
-            let start = self.0.partition_point(|tagged| tagged.seq < seq);
-            self.0.range(start..).take_while(move |tagged| tagged.seq == seq).map(|tagged| &tagged.tag)
-        })
+        uses.iter().flat_map(|&seq| self.range_of(seq)).map(|index| &self.0[index].tag)
     }
 
+    #[inline]
+    fn range_of(&self, seq: Seq) -> Range<usize> {
+        // Most records use nothing as old as the newest tag, and so need no search.
+        if self.0.back().is_none_or(|newest| newest.seq < seq) { 0..0 } else { self.search(seq) }
+    }
+
+    fn search(&self, seq: Seq) -> Range<usize> {
+        let later = self.0.iter().rev().take(RECENT_TAGS).position(|tagged| tagged.seq <= seq);
+        let end = later.map_or_else(|| self.0.partition_point(|tagged| tagged.seq <= seq), |it| self.0.len() - it);
+        let count = self.0.range(..end).rev().take_while(|tagged| tagged.seq == seq).count();
+        end - count..end
+    }
+
+    #[inline]
     pub fn any_on(&self, uses: &[Seq]) -> bool {
-        self.on(uses).next().is_some()
+        uses.iter().any(|&seq| !self.range_of(seq).is_empty())
     }
 
     pub fn clear(&mut self) {

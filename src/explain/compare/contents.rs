@@ -85,8 +85,8 @@ impl Comparer<'_> {
     /// does from `x`. Comparing it would report one difference twice.
     fn builtin_can_matter(&self, variable: &Variable) -> bool {
         let Some(name) = slot_name(&variable.slot) else { return false };
-        !NUMBERED_IN_TURN.contains(&name.as_str())
-            && self.runs.iter().any(|run| run.activity.written_names.contains(&name))
+        self.runs.iter().any(|run| run.activity.written_names.contains(&name))
+            && !NUMBERED_IN_TURN.contains(&name.as_str())
     }
 
     fn member_mismatch(&mut self, owners: [Owner; 2], member: Member, depth: usize) -> Option<Mismatch> {

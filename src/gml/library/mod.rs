@@ -110,9 +110,13 @@ impl Library {
         let mut hasher = DefaultHasher::new();
         (&self.random, &self.unseeded_random, &self.buffers, &self.files, &self.clock, &self.clipboard)
             .hash(&mut hasher);
-        self.structures.hash_sizes(&mut hasher);
         self.world_matrix().map(|row| row.map(f64::to_bits)).hash(&mut hasher);
         hasher.finish()
+    }
+
+    /// With the values that `mark` shows, this tells one state of the `ds_*` structures from another.
+    pub fn hash_structure_sizes(&self, hasher: &mut impl Hasher) {
+        self.structures.hash_sizes(hasher);
     }
 
     /// Puts back the random numbers drawn since `earlier`, unless the seed has been set since.

@@ -1,12 +1,13 @@
 //! Mark and sweep. The same walk, with a visitor, gives the digest of a state and the handles that it holds.
 
-use std::hash::{DefaultHasher, Hash, Hasher};
+use std::hash::{Hash, Hasher};
 use std::sync::Arc;
 
 use super::arena::ReachedCells;
 use super::heap::{Array, LEAST_ALLOWANCE, StructData};
 use super::value::tag;
 use super::{Heap, Key, Method, StructId, Text, TextId, Value};
+use crate::base::digest_hasher;
 
 /// A heap that is close to its limit may still grow by this fraction of it, or it would be collected without pause.
 const LEAST_HEADROOM_DIVISOR: usize = 8;
@@ -77,6 +78,7 @@ impl<'h> Marker<'h> {
         self.reached.structs.contains(id.0)
     }
 
+    #[inline]
     fn reach(&mut self, value: Value) {
         let heap = self.heap;
         let reached = &mut self.reached;
@@ -122,7 +124,7 @@ impl<'h> Marker<'h> {
 impl Heap {
     /// A hash of the globals, the statics and everything reachable from what `roots` marks.
     pub fn digest(&self, roots: impl FnOnce(&mut Marker<'_>)) -> u64 {
-        let mut hasher = DefaultHasher::new();
+        let mut hasher = digest_hasher();
         (self.handles, self.epsilon.to_bits()).hash(&mut hasher);
         self.visit(&mut |value| self.hash_value(value, &mut hasher), roots);
         hasher.finish()
@@ -136,7 +138,7 @@ impl Heap {
     }
 
     /// Leaves out cell indices, which depend on when collections ran.
-    fn hash_value(&self, value: Value, hasher: &mut DefaultHasher) {
+    fn hash_value(&self, value: Value, hasher: &mut impl Hasher) {
         let index = value.payload();
         match value.tag() {
             tag::STRUCT => self.structs.get(index).number.hash(hasher),

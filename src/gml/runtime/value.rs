@@ -1,6 +1,7 @@
 //! A GML value in eight bytes.
 
 use super::{FunctionId, NativeId, Target};
+use crate::base::cold_path;
 use crate::trace::RefKind;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -74,7 +75,11 @@ impl Value {
 
     #[inline(always)]
     pub const fn real(real: f64) -> Value {
-        Value(if real.is_nan() { f64::NAN.to_bits() } else { real.to_bits() })
+        if real.is_nan() {
+            cold_path();
+            return Value(f64::NAN.to_bits());
+        }
+        Value(real.to_bits())
     }
 
     pub const fn pointer(address: u32) -> Value {
@@ -173,14 +178,17 @@ impl Value {
 
     /// A real proper.
     #[inline(always)]
-    pub(super) fn as_float(self) -> Option<f64> {
+    pub fn as_float(self) -> Option<f64> {
         (self.tag() < tag::UNSET).then(|| self.float())
     }
 
     /// As `as_real`, with booleans and small integers too.
     #[inline(always)]
     pub fn as_inline_number(self) -> Option<f64> {
-        self.as_float().or_else(|| self.inline_whole().map(f64::from))
+        self.as_float().or_else(|| {
+            cold_path();
+            self.inline_whole().map(f64::from)
+        })
     }
 
     #[inline(always)]

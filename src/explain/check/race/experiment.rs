@@ -1,6 +1,6 @@
 //! Runs one pass of one frame in other orders, and narrows a difference down to two neighbours changing places.
 //!
-//! Most orders end just as the real run does, so each is first run untraced and its end hashed. Only a new hash earns
+//! Most orders end just as the real run does, so each is first run untraced and its variables hashed. Only a new hash earns
 //! the traced run that a full comparison needs.
 
 use std::cell::OnceCell;
@@ -30,24 +30,27 @@ pub struct Swap {
     pub difference: Difference,
 }
 
-/// The real run, where the frame ended. Its hash is shared by the frame's passes, and worked out only if one needs it.
-pub struct RealEnd<'a> {
-    machine: &'a dyn Machine,
+/// The frame as it really ran.
+pub struct RealFrame {
+    start: Box<dyn Machine>,
+    pub end: Box<dyn Machine>,
+    pub record_count: u32,
+    /// Of `end`. It is shared by the frame's passes, and worked out only if one needs it.
     digest: OnceCell<u64>,
 }
 
-impl<'a> RealEnd<'a> {
-    pub fn new(machine: &'a dyn Machine) -> Self {
-        Self { machine, digest: OnceCell::new() }
+impl RealFrame {
+    pub fn new(start: Box<dyn Machine>, end: Box<dyn Machine>, record_count: u32) -> Self {
+        Self { start, end, record_count, digest: OnceCell::new() }
     }
 
     fn digest(&self) -> u64 {
-        *self.digest.get_or_init(|| self.machine.digest())
+        *self.digest.get_or_init(|| self.end.variables_digest())
     }
 
     fn depth_of(&self, instance: InstanceId) -> f64 {
         let depth = Place { owner: Owner::Instance(instance), slot: Slot::Name(Name::from("depth")) };
-        self.machine.read(&depth).number().unwrap_or_default()
+        self.end.read(&depth).number().unwrap_or_default()
     }
 }
 
@@ -90,7 +93,7 @@ pub struct Experiment<'a> {
     timeline: &'a mut Timeline,
     pub frame: u32,
     pub pass: &'a Pass,
-    real_end: &'a RealEnd<'a>,
+    real: &'a mut RealFrame,
     baseline: Option<Baseline>,
     /// The hashes of the ends that other orders have had.
     seen_digests: FxHashSet<u64>,
@@ -99,8 +102,8 @@ pub struct Experiment<'a> {
 }
 
 impl<'a> Experiment<'a> {
-    pub fn new(timeline: &'a mut Timeline, frame: u32, pass: &'a Pass, real_end: &'a RealEnd<'a>) -> Self {
-        Self { timeline, frame, pass, real_end, baseline: None, seen_digests: FxHashSet::default(), reruns: 0 }
+    pub fn new(timeline: &'a mut Timeline, frame: u32, pass: &'a Pass, real: &'a mut RealFrame) -> Self {
+        Self { timeline, frame, pass, real, baseline: None, seen_digests: FxHashSet::default(), reruns: 0 }
     }
 
     /// The whole pass, with `members` in their new order among the places that they had.
@@ -112,7 +115,7 @@ impl<'a> Experiment<'a> {
         }
         if self.pass.phase == Phase::Draw {
             // Depth is the user's own choice of order; only ties are the runtime's, and this sort keeps those as dealt.
-            let mut with_depths: Vec<_> = order.iter().map(|&id| (id, self.real_end.depth_of(id))).collect();
+            let mut with_depths: Vec<_> = order.iter().map(|&id| (id, self.real.depth_of(id))).collect();
             with_depths.sort_by(|(_, one), (_, other)| other.total_cmp(one));
             order = with_depths.into_iter().map(|(id, _)| id).collect();
         }
@@ -130,8 +133,12 @@ impl<'a> Experiment<'a> {
         };
         self.reruns += COST_OF_A_TRACED_RUN;
         let rerun = Rerun { tracer: Some(&mut tracer), reorder: Some(&reorder), paint: false };
-        let replay = self.timeline.rerun(self.frame, rerun)?;
+        let replay = self.rerun(rerun)?;
         Ok(TracedRun { replay, activity })
+    }
+
+    fn rerun(&mut self, rerun: Rerun<'_>) -> Result<Replay, Stop> {
+        self.timeline.rerun_on(self.real.start.snapshot(), self.frame, rerun, &mut |_| ())
     }
 
     /// Takes those of `runs` that have not ended through the frame that comes `frames` after this one.
@@ -172,9 +179,9 @@ impl<'a> Experiment<'a> {
             return Ok(Vec::new());
         }
         self.reruns += 1;
-        let replay = self.timeline.rerun(self.frame, Rerun { reorder: Some(&reorder), ..Rerun::default() })?;
-        let digest = replay.machine.digest();
-        let was_seen = digest == self.real_end.digest() || !self.seen_digests.insert(digest);
+        let replay = self.rerun(Rerun { reorder: Some(&reorder), ..Rerun::default() })?;
+        let digest = replay.machine.variables_digest();
+        let was_seen = digest == self.real.digest() || !self.seen_digests.insert(digest);
         // A run that fails can leave the same state as one that does not, so then the hash proves nothing.
         let real_run_ends_here = self.timeline.end().is_some_and(|end| end.frame == self.frame);
         let may_differ_in_error = replay.outcome.ending == Ending::Failed || real_run_ends_here;
@@ -188,9 +195,9 @@ impl<'a> Experiment<'a> {
         let baseline = match self.baseline.take() {
             Some(baseline) => baseline,
             None => {
-                let pairing = Pairing::identity(self.timeline.before(self.frame)?);
+                let pairing = Pairing::identity(&*self.real.start);
                 let run = self.trace(&[], |_| {})?;
-                Baseline { digest: run.replay.machine.digest(), run, pairing }
+                Baseline { digest: run.replay.machine.variables_digest(), run, pairing }
             }
         };
         Ok(self.baseline.insert(baseline))

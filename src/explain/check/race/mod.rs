@@ -34,9 +34,10 @@ use crate::explain::compare::{Aspect, Difference};
 use crate::explain::past::slot_name;
 use crate::explain::{Link, Moment};
 use crate::playback::{Stop, Timeline};
-use crate::trace::{InstanceId, Machine, Record};
+use crate::trace::{InstanceId, Record};
 use conflicts::ConflictFinder;
-use experiment::{Experiment, RealEnd};
+use experiment::Experiment;
+pub use experiment::RealFrame;
 pub use orders::Effort;
 use orders::{LIKELY_ORDERS, Plan, Planner};
 use study::Study;
@@ -101,14 +102,13 @@ impl Races {
         })
     }
 
-    /// `machine` stands where the real frame ended, after `record_count` records. Gives the work done, in untraced runs.
+    /// Gives the work done, in untraced runs.
     pub fn try_other_orders(
         &mut self,
         timeline: &mut Timeline,
         review: &mut CheckContext,
         effort: Effort,
-        machine: &dyn Machine,
-        record_count: u32,
+        real: &mut RealFrame,
     ) -> Result<u64, Stop> {
         let mut passes = std::mem::take(&mut self.conflicts.passes);
         passes.retain(|pass| pass.order.len() > 1 && pass.had_turns);
@@ -116,13 +116,12 @@ impl Races {
             return Ok(0);
         }
         // A sparing plan has only orders that are guaranteed, so it needs no accounts.
-        let rerun_cost = if effort == Effort::Thorough { cost_of_rerun(machine, record_count) } else { 0 };
+        let rerun_cost = if effort == Effort::Thorough { cost_of_rerun(real) } else { 0 };
         self.net_spent -= rerun_cost * RERUNS_EARNED_PER_FRAME;
         // The passes take turns at going first, or an early one would always use up what the frame has earned.
         let first = review.frame as usize % passes.len();
         passes.rotate_left(first);
 
-        let real_end = RealEnd::new(machine);
         let mut reruns = 0;
         for pass in &mut passes {
             if review.failure.is_some() {
@@ -130,7 +129,7 @@ impl Races {
                 pass.contested.extend(pass.order.iter());
             }
             let plan = self.planner.plan(pass, effort);
-            let mut experiment = Experiment::new(timeline, review.frame, pass, &real_end);
+            let mut experiment = Experiment::new(timeline, review.frame, pass, real);
             self.carry_out(&plan, &mut experiment, rerun_cost, review)?;
             self.net_spent += experiment.reruns * rerun_cost;
             reruns += experiment.reruns.unsigned_abs();
@@ -209,10 +208,10 @@ fn is_built_in(aspect: &Aspect, review: &CheckContext) -> bool {
     slot_name(slot).is_some_and(|name| review.code.assignments_to(name).all(|assignment| assignment.is_built_in))
 }
 
-fn cost_of_rerun(machine: &dyn Machine, record_count: u32) -> i64 {
-    let instances = machine.view().instances.len() as i64;
-    let state_size = (machine.total_bytes() / BYTES_PER_RECORD) as i64;
-    i64::from(record_count) + COST_OF_A_RERUN + COST_OF_AN_INSTANCE * instances + state_size
+fn cost_of_rerun(real: &RealFrame) -> i64 {
+    let instances = real.end.view().instances.len() as i64;
+    let state_size = (real.end.total_bytes() / BYTES_PER_RECORD) as i64;
+    i64::from(real.record_count) + COST_OF_A_RERUN + COST_OF_AN_INSTANCE * instances + state_size
 }
 
 /// Reports the race behind one of a swap's differences, if a line can be found for it.

@@ -165,7 +165,10 @@ impl CopyTracker {
 impl CopyTracker {
     /// `handler` is the innermost event that is running.
     pub fn record(&mut self, record: &Record, moves: &Moves, handler: Option<&RunningHandler>) {
-        self.note_old_and_new_together(record.kind.uses(), moves);
+        let uses_a_tag = self.tags.any_on(record.kind.uses());
+        if uses_a_tag {
+            self.note_old_and_new_together(record.kind.uses(), moves);
+        }
         match &record.kind {
             Kind::Line => self.statement_reads.clear(),
             // A read with no line is the engine's own, made in order to move an instance.
@@ -179,12 +182,17 @@ impl CopyTracker {
                 }
                 // `is_right = obj_hero.x > x;` keeps a yes or no, which is no position.
                 let number = if matches!(new, Datum::Bool(_)) { None } else { new.number() };
-                self.store(record, Destination::Place(place.clone()), number, self.ingredients_of(uses), handler);
+                let destination = Destination::Place(place.clone());
+                if uses_a_tag {
+                    self.store(record, destination, number, self.ingredients_of(uses), handler);
+                } else {
+                    self.copies.swap_remove(&destination);
+                }
             }
-            Kind::Return { uses, .. } => self.pass_on(record, uses),
+            Kind::Return { uses, .. } if uses_a_tag => self.pass_on(record, uses),
             Kind::Builtin { effect: Effect::GivesCameraX, .. } => self.tags.add(record.seq, Ingredient::Eased(Axis::X)),
             Kind::Builtin { effect: Effect::GivesCameraY, .. } => self.tags.add(record.seq, Ingredient::Eased(Axis::Y)),
-            Kind::Builtin { uses, .. } if self.tags.any_on(uses) => self.call(record, moves, handler),
+            Kind::Builtin { .. } if uses_a_tag => self.call(record, moves, handler),
             // In `side = obj_hero.x > x ? 1 : -1;` the write lists the test's reads too, but they only chose the value.
             Kind::Branch { construct: Construct::Ternary, uses, .. } => self.tags.remove(uses),
             _ => {}
