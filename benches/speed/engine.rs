@@ -38,7 +38,7 @@ pub fn instance_scaling() -> Result {
 pub fn collision_scaling() -> Result {
     let [few, many] = play_both([CROWD, &vary(CROWD, "COUNT 1000", "COUNT 10000")?], 200)?;
     println!("collisions: 200 frames of moving instances with collision events, at equal density");
-    println!("  {few:.0} ms with 1,000, {many:.0} ms with 10,000: {}", against(many / few, 15.0, "x"));
+    println!("  {few:.0} ms with 1,000, {many:.0} ms with 10,000: {}", against(many / few, 13.0, "x"));
     Ok(())
 }
 
