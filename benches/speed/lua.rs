@@ -16,15 +16,15 @@ pub fn compare(workloads: &[&str]) -> Result {
         let mut checksum = None;
         let [ours, lua, luajit] = best_times(|contender| time(|| run(contender, workload, &mut checksum)))?;
         println!(
-            "  {workload:8} {ours:5.0} ms; lua5.4 {lua:5.0} ms, {}; luajit -joff {luajit:5.0} ms, {:.2} x",
+            "  {workload:8} {ours:5.0} ms; lua5.4 {lua:5.0} ms, {}; luajit -joff {luajit:5.0} ms, {}",
             against(ours / lua, 1.5, "x"),
-            ours / luajit,
+            against(ours / luajit, 1.4, "x"),
         );
         products = [products[0] * ours / lua, products[1] * ours / luajit];
     }
     if workloads.len() > 1 {
         let [lua, luajit] = products.map(|product: f64| libm::pow(product, 1.0 / workloads.len() as f64));
-        println!("  geometric mean: lua5.4 {}; luajit -joff {luajit:.2} x", against(lua, 1.0, "x"));
+        println!("  geometric mean: lua5.4 {}; luajit -joff {}", against(lua, 1.0, "x"), against(luajit, 1.1, "x"));
     }
     Ok(())
 }

@@ -11,6 +11,7 @@ same(undefined ?? 0 ?? 1, 0);
 var seven = 7, two = 2;
 same([7 div 2, -7 div 2, -7 mod 2, 7.5 mod 2, 7 / 2], [3, -3, -1, 1.5, 3.5]);
 same([seven div two, -seven div two, -seven mod two, seven / two], [3, -3, -1, 3.5]);
+same([seven / 4, seven / 1, int64(seven) / 2, true / 2, "6" / 2, infinity / 2], [1.75, 7, 3.5, 0.5, 3, infinity]);
 same([~seven, seven << 33, -seven >> 1], [-8, 60129542144, -4]);
 fails(function() { var zero = 0; return 1 mod zero; }, "divide by zero");
 

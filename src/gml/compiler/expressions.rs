@@ -139,7 +139,7 @@ impl<'t> Builder<'_, '_, 't> {
     fn divide(&mut self, left: &'t Expr, right: &'t Expr, dst: Reg) -> Result<()> {
         let a = self.left_operand(left, dst)?;
         if let Some(divisor) = self.fold(right) {
-            self.asm.emit(Op::DivideReal { dst, a, b: divisor.number });
+            self.asm.emit(divide_by_real(dst, a, divisor.number));
             return Ok(());
         }
         let b = self.operand(right)?;
@@ -293,10 +293,19 @@ pub fn with_real(op: BinaryOp, dst: Reg, a: Reg, b: f64) -> Option<Op> {
         BinaryOp::Add => Op::AddReal { dst, a, b },
         BinaryOp::Subtract => Op::SubtractReal { dst, a, b },
         BinaryOp::Multiply => Op::MultiplyReal { dst, a, b },
-        BinaryOp::Divide => Op::DivideReal { dst, a, b },
+        BinaryOp::Divide => divide_by_real(dst, a, b),
         BinaryOp::Modulo => Op::ModuloReal { dst, a, b },
         _ => return None,
     })
+}
+
+fn divide_by_real(dst: Reg, a: Reg, b: f64) -> Op {
+    let whole = b as u32;
+    if whole.is_power_of_two() && f64::from(whole) == b {
+        Op::DivideByPowerOfTwo { dst, a, reciprocal: b.recip() }
+    } else {
+        Op::DivideReal { dst, a, b }
+    }
 }
 
 fn with_register(op: BinaryOp, dst: Reg, a: Reg, b: Reg) -> Op {

@@ -51,7 +51,8 @@ impl Purity<'_> {
         match *op {
             Const { .. } | Move { .. } | CheckSet { .. } | This { .. } | Other { .. } | Return { .. } => true,
             Add { .. } | Subtract { .. } | Multiply { .. } | Divide { .. } | Modulo { .. } => true,
-            AddReal { .. } | SubtractReal { .. } | MultiplyReal { .. } | DivideReal { .. } | ModuloReal { .. } => true,
+            AddReal { .. } | SubtractReal { .. } | MultiplyReal { .. } | ModuloReal { .. } => true,
+            DivideReal { .. } | DivideByPowerOfTwo { .. } => true,
             Binary { .. } | Unary { .. } | Join { .. } | CallMath { .. } | NewArray { .. } => true,
             Jump { .. } | JumpTrue { .. } | JumpNullish { .. } | Countdown { .. } => true,
             JumpLess { .. } | JumpLessEqual { .. } | JumpEqual { .. } => true,

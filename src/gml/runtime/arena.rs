@@ -87,7 +87,7 @@ impl<T: ArenaItem> Arena<T> {
     }
 
     /// A free cell, still holding its previous value so that the caller can reuse the buffers.
-    #[inline]
+    #[inline(always)]
     pub fn allocate(&mut self) -> (u32, &mut T) {
         while self.live.get(self.cursor) == Some(&u64::MAX) {
             self.cursor += 1;

@@ -95,6 +95,12 @@ pub enum Op {
         a: Reg,
         b: f64,
     },
+    /// Multiplying gives the very same result, and is several times quicker.
+    DivideByPowerOfTwo {
+        dst: Reg,
+        a: Reg,
+        reciprocal: f64,
+    },
     ModuloReal {
         dst: Reg,
         a: Reg,

@@ -1,6 +1,7 @@
 //! Entering and leaving functions.
 
 use std::cell::Cell;
+use std::hint::black_box;
 
 use smallvec::SmallVec;
 
@@ -237,18 +238,24 @@ impl<'a, H: Host> Vm<'a, H> {
 
     #[inline]
     pub(super) fn resolve(&self, callee: Value, receiver: Option<StructId>) -> Result<Callee> {
-        let (callee, this) = match callee.as_method().map(|id| self.heap.method(id)) {
-            Some(method) => (method.function, method.this.or(receiver)),
-            None => (callee, receiver),
-        };
+        let (callee, this) = self.unbind(callee, receiver);
         match callee.as_function() {
             Some(id) => Ok(Callee::Script(id, this)),
             None => self.resolve_other(callee, this),
         }
     }
 
+    /// What a method calls, and who will be `self` if that changes.
+    #[inline(always)]
+    pub(super) fn unbind(&self, callee: Value, receiver: Option<StructId>) -> (Value, Option<StructId>) {
+        match callee.as_method().map(|id| self.heap.method(id)) {
+            Some(method) => (method.function, method.this.or(receiver)),
+            None => (callee, receiver),
+        }
+    }
+
     #[inline(never)]
-    fn resolve_other(&self, callee: Value, this: Option<StructId>) -> Result<Callee> {
+    pub(super) fn resolve_other(&self, callee: Value, this: Option<StructId>) -> Result<Callee> {
         // A stray number means another built-in here than in GameMaker, so it must not pass for a stub that does nothing.
         let is_modelled = |&native: &NativeId| self.builtins.catalog.signature(native).stub.is_none();
         if let Some(native) = self.builtin_numbered(callee).filter(is_modelled) {
@@ -288,8 +295,14 @@ impl<'a, H: Host> Vm<'a, H> {
         builtins.contains(&index.into()).then_some(NativeId(index))
     }
 
-    #[inline]
+    #[inline(always)]
     pub(super) fn constructor(&self, callee: Value) -> Result<&'a Function> {
+        let named = callee.as_function().map(|id| self.program.function(id));
+        named.filter(|function| function.is_constructor).map_or_else(|| self.constructor_behind(callee), Ok)
+    }
+
+    #[inline(never)]
+    fn constructor_behind(&self, callee: Value) -> Result<&'a Function> {
         match self.resolve(callee, None)? {
             Callee::Script(id, _) if self.program.function(id).is_constructor => Ok(self.program.function(id)),
             _ => {
@@ -323,15 +336,22 @@ impl<'a, H: Host> Vm<'a, H> {
         this: Option<StructId>,
         registers: &[Cell<u64>],
     ) -> Result<Value> {
-        let mut few = [Value::ZERO; 4];
-        if let Some(arguments) = few.get_mut(..registers.len()) {
-            for (argument, register) in arguments.iter_mut().zip(registers) {
-                *argument = Value(register.get());
+        // Loading two registers at once would wait for the stores that have only just filled them.
+        let value = |register: &Cell<u64>| Value(black_box(register).get());
+        let many: SmallVec<[Value; 16]>;
+        // A copy of unknown length is a call of its own, which costs as much as a light built-in.
+        let arguments: &[Value] = match registers {
+            [] => &[],
+            [a] => &[value(a)],
+            [a, b] => &[value(a), value(b)],
+            [a, b, c] => &[value(a), value(b), value(c)],
+            [a, b, c, d] => &[value(a), value(b), value(c), value(d)],
+            _ => {
+                many = registers.iter().map(value).collect();
+                &many
             }
-            return self.call_native_as(native, this, arguments, registers.len());
-        }
-        let many: SmallVec<[Value; 16]> = registers.iter().map(|register| Value(register.get())).collect();
-        self.call_native_as(native, this, &many, registers.len())
+        };
+        self.call_native_as(native, this, arguments, registers.len())
     }
 
     /// `operands` counts the arguments that probes announced.

@@ -22,6 +22,7 @@ impl Heap {
         id
     }
 
+    #[inline]
     pub fn guard_of(&self, id: StructId) -> Option<WriteGuard> {
         if let Role::Guarded(guard) = self.role(id) { Some(guard) } else { None }
     }

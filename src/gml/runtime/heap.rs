@@ -289,7 +289,7 @@ impl Heap {
         self.set_field_hinted(id, key, value, &Hint::default())
     }
 
-    #[inline]
+    #[inline(always)]
     pub(super) fn set_field_hinted(&mut self, id: StructId, key: Key, value: Value, hint: &Hint) -> Option<Value> {
         self.note_field(id, key);
         let old = self.structs.get_mut(id.0).fields.set(key, value, hint);

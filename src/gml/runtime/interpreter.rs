@@ -1,6 +1,7 @@
 //! The instruction loop. Each instruction has its common case here and calls out for the rest.
 
 use std::cell::Cell;
+use std::hint::black_box;
 
 use super::array_items::ArrayWriter;
 use super::builtin_variables::{BuiltinAccess, IGNORED_SLOT};
@@ -10,16 +11,12 @@ use super::vm::REGISTER_WINDOW;
 use super::{
     ArrayId, BuiltinLocation, Fault, Function, Heap, Hint, Host, Method, Op, Reg, Result, StructId, Value, Vm,
 };
-use crate::base::Limit;
+use crate::base::{Limit, cold_path};
 use crate::gml::syntax::ast::BinaryOp;
 use crate::profile::MethodOther;
 use crate::trace::{Cause, GmlError};
 
 type Registers = [Cell<u64>; REGISTER_WINDOW];
-
-/// Tells the optimiser to lay a branch out of the way.
-#[cold]
-fn cold_path() {}
 
 /// The array and the position, if the index is a number that needs no heap. A negative one is in no array.
 #[inline(always)]
@@ -65,6 +62,14 @@ impl<'a, H: Host> Vm<'a, H> {
         if let Some(frame) = self.frames.last_mut() {
             frame.pc = pc as u32;
         }
+    }
+
+    /// `save_pc` before a call. Gives where the caller's registers start.
+    #[inline(always)]
+    fn suspend_at(&mut self, pc: usize) -> Result<usize> {
+        let frame = self.frames.last_mut().ok_or_else(|| Fault::fatal(GmlError::NoCodeRunning))?;
+        frame.pc = pc as u32;
+        Ok(frame.base as usize)
     }
 
     #[inline(always)]
@@ -138,14 +143,24 @@ impl<'a, H: Host> Vm<'a, H> {
                 pc = to;
             }};
         }
+        // The rare case reads its operands again, so that the common one can load them straight as reals.
+        macro_rules! reread_registers {
+            () => {
+                cold_path();
+                registers = black_box(registers);
+            };
+        }
         // Any value but a real is a NaN, so one test of the result covers both operands.
         macro_rules! arithmetic {
-            ($op:ident, $dst:expr, $a:expr, $b:expr, $compute:expr) => {{
-                let a: Value = $a;
-                let b: Value = $b;
-                let result: f64 = $compute(a.float(), b.float());
+            ($op:ident, $dst:expr, $a:expr, $b:expr, $compute:expr) => {
+                arithmetic!($op, $dst, $a, $b, $compute, $compute($a.float(), $b.float()))
+            };
+            ($op:ident, $dst:expr, $a:expr, $b:expr, $compute:expr, $of_reals:expr) => {{
+                let result: f64 = $of_reals;
                 if result.is_nan() {
-                    cold_path();
+                    reread_registers!();
+                    let a: Value = $a;
+                    let b: Value = $b;
                     // An enum member, a boolean or a reference beside a real.
                     let mixed: f64 = $compute(a.inline_number(), b.inline_number());
                     if mixed.is_nan() || (a.is_integer() && b.is_integer()) {
@@ -158,19 +173,19 @@ impl<'a, H: Host> Vm<'a, H> {
                 }
             }};
         }
+        // The relation holds where `$gap` of the operands is `$test` the epsilon.
         macro_rules! compare {
-            ($op:ident, $a:expr, $b:expr, $when:expr, $to:expr, |$gap:ident, $epsilon:ident| $test:expr) => {{
-                let a: Value = $a;
-                let b: Value = $b;
-                let $gap = a.float() - b.float();
-                let $epsilon = self.heap.epsilon;
-                let holds = if $gap.is_nan() {
-                    cold_path();
+            ($op:ident, $a:expr, $b:expr, $when:expr, $to:expr, $gap:expr, $test:tt) => {{
+                let gap: f64 = $gap($a.float(), $b.float());
+                let holds = if gap.is_nan() {
+                    reread_registers!();
+                    let a: Value = $a;
+                    let b: Value = $b;
                     // Ids and enum members are compared too often to call out for.
-                    let $gap = a.inline_number() - b.inline_number();
-                    if $gap.is_nan() { slow!(self.holds(BinaryOp::$op, a, b)) } else { $test }
+                    let gap: f64 = $gap(a.inline_number(), b.inline_number());
+                    if gap.is_nan() { slow!(self.holds(BinaryOp::$op, a, b)) } else { gap $test self.heap.epsilon }
                 } else {
-                    $test
+                    gap $test self.heap.epsilon
                 };
                 if holds == $when {
                     jump!($to);
@@ -220,7 +235,7 @@ impl<'a, H: Host> Vm<'a, H> {
         macro_rules! call {
             ($function:expr, $dst:expr, $first:expr, $count:expr, $this:expr, $constructs:expr $(, $keeps_other:expr)?) => {{
                 let function: &'a Function = $function;
-                let base = slow!(self.running()).base as usize + usize::from($first.0);
+                let base = self.suspend_at(pc)? + usize::from($first.0);
                 self.enter(function, base, $count.into(), $dst, $this, $constructs)?;
                 $(if $keeps_other {
                     self.other = slow!(self.running()).outer_other;
@@ -238,6 +253,9 @@ impl<'a, H: Host> Vm<'a, H> {
             }};
         }
         let constant = |real: f64| Value(real.to_bits());
+        let excess = |a: f64, b: f64| a - b;
+        let shortfall = |a: f64, b: f64| b - a;
+        let distance = |a: f64, b: f64| (a - b).abs();
 
         land!();
         loop {
@@ -260,10 +278,32 @@ impl<'a, H: Host> Vm<'a, H> {
                 Op::Multiply { dst, a, b } => arithmetic!(Multiply, dst, get!(a), get!(b), |a, b| a * b),
                 Op::Divide { dst, a, b } => arithmetic!(Divide, dst, get!(a), get!(b), |a, b| a / b),
                 Op::Modulo { dst, a, b } => arithmetic!(Modulo, dst, get!(a), get!(b), modulo),
-                Op::AddReal { dst, a, b } => arithmetic!(Add, dst, get!(a), constant(b), |a, b| a + b),
+                Op::AddReal { dst, a, b } => {
+                    arithmetic!(Add, dst, get!(a), constant(b), |a, b| a + b);
+                    // A counter is mostly tested against its bound next, and a test here is quicker than the big match.
+                    match code.get(pc) {
+                        Some(&Op::JumpLess { a, b, when, to }) => {
+                            pc += 1;
+                            compare!(Less, get!(a), get!(b), when, to, shortfall, >)
+                        }
+                        Some(&Op::JumpLessReal { a, b, when, to }) => {
+                            pc += 1;
+                            compare!(Less, get!(a), constant(b), when, to, shortfall, >)
+                        }
+                        Some(&Op::JumpGreaterEqualReal { a, b, when, to }) => {
+                            pc += 1;
+                            compare!(GreaterEqual, get!(a), constant(b), when, to, shortfall, <=)
+                        }
+                        _ => {}
+                    }
+                }
                 Op::SubtractReal { dst, a, b } => arithmetic!(Subtract, dst, get!(a), constant(b), |a, b| a - b),
                 Op::MultiplyReal { dst, a, b } => arithmetic!(Multiply, dst, get!(a), constant(b), |a, b| a * b),
                 Op::DivideReal { dst, a, b } => arithmetic!(Divide, dst, get!(a), constant(b), |a, b| a / b),
+                Op::DivideByPowerOfTwo { dst, a, reciprocal } => {
+                    let product = get!(a).float() * reciprocal;
+                    arithmetic!(Divide, dst, get!(a), constant(reciprocal.recip()), |a, b| a / b, product)
+                }
                 Op::ModuloReal { dst, a, b } => arithmetic!(Modulo, dst, get!(a), constant(b), modulo),
                 Op::Binary { op, dst, a, b } => allocating!(dst, self.binary(op, get!(a), get!(b))),
                 Op::Unary { op, dst, a } => allocating!(dst, self.unary(op, get!(a))),
@@ -290,27 +330,27 @@ impl<'a, H: Host> Vm<'a, H> {
                     }
                     land!();
                 }
-                Op::JumpLess { a, b, when, to } => compare!(Less, get!(a), get!(b), when, to, |gap, e| gap < -e),
+                Op::JumpLess { a, b, when, to } => compare!(Less, get!(a), get!(b), when, to, shortfall, >),
                 Op::JumpLessEqual { a, b, when, to } => {
-                    compare!(LessEqual, get!(a), get!(b), when, to, |gap, e| gap <= e)
+                    compare!(LessEqual, get!(a), get!(b), when, to, excess, <=)
                 }
                 Op::JumpEqual { a, b, when, to } => {
-                    compare!(Equal, get!(a), get!(b), when, to, |gap, e| gap.abs() <= e)
+                    compare!(Equal, get!(a), get!(b), when, to, distance, <=)
                 }
                 Op::JumpLessReal { a, b, when, to } => {
-                    compare!(Less, get!(a), constant(b), when, to, |gap, e| gap < -e)
+                    compare!(Less, get!(a), constant(b), when, to, shortfall, >)
                 }
                 Op::JumpLessEqualReal { a, b, when, to } => {
-                    compare!(LessEqual, get!(a), constant(b), when, to, |gap, e| gap <= e)
+                    compare!(LessEqual, get!(a), constant(b), when, to, excess, <=)
                 }
                 Op::JumpGreaterReal { a, b, when, to } => {
-                    compare!(Greater, get!(a), constant(b), when, to, |gap, e| gap > e)
+                    compare!(Greater, get!(a), constant(b), when, to, excess, >)
                 }
                 Op::JumpGreaterEqualReal { a, b, when, to } => {
-                    compare!(GreaterEqual, get!(a), constant(b), when, to, |gap, e| gap >= -e)
+                    compare!(GreaterEqual, get!(a), constant(b), when, to, shortfall, <=)
                 }
                 Op::JumpEqualReal { a, b, when, to } => {
-                    compare!(Equal, get!(a), constant(b), when, to, |gap, e| gap.abs() <= e)
+                    compare!(Equal, get!(a), constant(b), when, to, distance, <=)
                 }
                 Op::Countdown { counter, to } => {
                     let left = match get!(counter).as_float() {
@@ -487,16 +527,19 @@ impl<'a, H: Host> Vm<'a, H> {
                 Op::CallValue { dst, first, count, callee, receiver } => {
                     let receiver =
                         optional!(receiver).and_then(|value| value.as_struct().or_else(|| self.holder(value)));
-                    match slow!(self.resolve(get!(callee), receiver)) {
-                        Callee::Script(function, this) => {
-                            let keeps_other =
-                                receiver.is_none() && self.library.rules.method_other == MethodOther::Unchanged;
-                            call!(self.program.function(function), dst, first, count, this, false, keeps_other)
-                        }
-                        Callee::Native(native, this) => {
-                            allocating!(dst, self.call_native(native, this, span!(first, count)))
-                        }
-                    }
+                    let (callee, this) = self.unbind(get!(callee), receiver);
+                    let function = match callee.as_function() {
+                        Some(function) => function,
+                        None => match slow!(self.resolve_other(callee, this)) {
+                            Callee::Script(function, _) => function,
+                            Callee::Native(native, _) => {
+                                allocating!(dst, self.call_native(native, this, span!(first, count)));
+                                continue;
+                            }
+                        },
+                    };
+                    let keeps_other = receiver.is_none() && self.library.rules.method_other == MethodOther::Unchanged;
+                    call!(self.program.function(function), dst, first, count, this, false, keeps_other)
                 }
                 Op::New { dst, first, count, callee } => {
                     let function = slow!(self.constructor(get!(callee)));

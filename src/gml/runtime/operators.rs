@@ -29,8 +29,10 @@ pub(super) fn modulo(a: f64, b: f64) -> f64 {
 impl Heap {
     /// GML's `==`.
     pub fn equal(&self, a: Value, b: Value) -> bool {
+        if let Some((a, b)) = a.as_text().zip(b.as_text()) {
+            return self.text(a).as_str() == self.text(b).as_str();
+        }
         match (self.kind(a), self.kind(b)) {
-            (ValueKind::Text(a), ValueKind::Text(b)) => self.text(a).as_str() == self.text(b).as_str(),
             (ValueKind::Int(a), ValueKind::Int(b)) => a == b,
             _ => match (self.number_or_spelled(a), self.number_or_spelled(b)) {
                 // Two infinities are equal, though their difference is NaN.

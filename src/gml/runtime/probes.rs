@@ -127,7 +127,7 @@ impl<'a, H: Host> Vm<'a, H> {
     }
 
     /// Whether a tracer wants the writes to fields with this key.
-    #[inline]
+    #[inline(always)]
     pub fn wants_writes_to(&self, key: Key) -> bool {
         if self.traced {
             return true;

@@ -33,12 +33,15 @@ impl Heap {
     }
 
     /// The struct of a function's static variables, made on first use.
-    #[inline]
+    #[inline(always)]
     pub fn statics_of(&mut self, function: FunctionId) -> StructId {
+        let known = self.statics.get(function.0 as usize).and_then(|statics| statics.id);
+        known.unwrap_or_else(|| self.make_statics(function))
+    }
+
+    #[cold]
+    fn make_statics(&mut self, function: FunctionId) -> StructId {
         let index = function.0 as usize;
-        if let Some(Statics { id: Some(id), .. }) = self.statics.get(index) {
-            return *id;
-        }
         let number = self.next_handle();
         let id = self.allocate_struct(Role::Statics(function), number);
         if self.statics.len() <= index {

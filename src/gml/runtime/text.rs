@@ -17,7 +17,7 @@ pub(super) struct TextCell {
 
 #[derive(Clone)]
 enum Body {
-    /// Written into the buffer that the cell's previous value left, so most strings cost no allocation.
+    /// Written into a buffer that a dead string left, so most strings cost no allocation.
     Short(String),
     /// The first bytes of one of the heap's `long_texts`.
     Long { buffer: u32, bytes: usize },
@@ -75,11 +75,13 @@ impl<'h> Text<'h> {
     }
 
     /// The byte offset of the character at `index` from 0, or the length past the end.
-    #[inline]
+    #[inline(always)]
     pub fn offset_of(self, index: usize) -> usize {
-        if self.is_ascii() {
-            return index.min(self.characters);
-        }
+        if self.is_ascii() { index.min(self.characters) } else { self.walk_to(index) }
+    }
+
+    #[inline(never)]
+    fn walk_to(self, index: usize) -> usize {
         if index >= self.characters {
             return self.text.len();
         }
@@ -136,8 +138,17 @@ fn borrow<'h>(cell: &'h TextCell, long_texts: &'h Arena<LongText>) -> Text<'h> {
     }
 }
 
+fn growing_text(first: &str, second: &str, characters: usize) -> LongText {
+    let mut joined = EcoString::with_capacity(first.len() + second.len());
+    joined.push_str(first);
+    joined.push_str(second);
+    let mut long = LongText::new(joined, characters);
+    long.may_grow = true;
+    long
+}
+
 impl Heap {
-    #[inline]
+    #[inline(always)]
     pub fn text(&self, id: TextId) -> Text<'_> {
         borrow(self.texts.get(id.0), &self.long_texts)
     }
@@ -163,9 +174,10 @@ impl Heap {
     #[inline]
     pub(super) fn store_text(&mut self, text: &str) -> TextId {
         let characters = if text.is_ascii() { text.len() } else { text.chars().count() };
-        self.charge(Text::CELL_BYTES + text.len());
         if text.len() <= REUSED_BYTES {
-            return store_short(&mut self.texts, text, characters);
+            self.scratch.clear();
+            self.scratch.push_str(text);
+            return self.store_scratch(characters);
         }
         self.store_long(LongText::new(text.into(), characters), characters)
     }
@@ -182,15 +194,31 @@ impl Heap {
     /// The part of a string between two byte offsets.
     #[inline]
     pub fn new_substring(&mut self, id: TextId, bytes: Range<usize>) -> Value {
-        let whole = self.text(id);
-        let characters = if whole.is_ascii() { bytes.len() } else { whole.as_str()[bytes.clone()].chars().count() };
-        self.join_parts([(id, bytes)], characters).into()
+        let whole = borrow(self.texts.get(id.0), &self.long_texts);
+        let part = &whole.text[bytes];
+        let characters = if whole.is_ascii() { part.len() } else { part.chars().count() };
+        if part.len() > REUSED_BYTES {
+            let long = LongText::new(part.into(), characters);
+            return self.store_long(long, characters).into();
+        }
+        self.scratch.clear();
+        self.scratch.push_str(part);
+        self.store_scratch(characters).into()
     }
 
     #[inline]
     pub(super) fn new_joined_text(&mut self, first: TextId, second: TextId) -> Value {
-        let characters = self.text(first).characters + self.text(second).characters;
-        self.join_parts([first, second].map(|id| (id, 0..self.text(id).as_str().len())), characters).into()
+        let first = borrow(self.texts.get(first.0), &self.long_texts);
+        let second = borrow(self.texts.get(second.0), &self.long_texts);
+        let characters = first.characters + second.characters;
+        if first.text.len() + second.text.len() > REUSED_BYTES {
+            let long = growing_text(first.text, second.text, characters);
+            return self.store_long(long, characters).into();
+        }
+        self.scratch.clear();
+        self.scratch.push_str(first.text);
+        self.scratch.push_str(second.text);
+        self.store_scratch(characters).into()
     }
 
     /// `new_joined_text` with no copy of `first`, if that is all of a buffer that may grow.
@@ -209,28 +237,21 @@ impl Heap {
         Some(self.store_all_of(buffer, characters).into())
     }
 
+    /// The cell takes the scratch buffer, and gives its old one in exchange.
     #[inline(always)]
-    fn join_parts<const N: usize>(&mut self, parts: [(TextId, Range<usize>); N], characters: usize) -> TextId {
-        let bytes: usize = parts.iter().map(|(_, range)| range.len()).sum();
-        self.charge(Text::CELL_BYTES + bytes);
-        let pieces = parts.into_iter().map(|(id, range)| &borrow(self.texts.get(id.0), &self.long_texts).text[range]);
-        if bytes <= REUSED_BYTES {
-            self.scratch.clear();
-            for piece in pieces {
-                self.scratch.push_str(piece);
-            }
-            return store_short(&mut self.texts, &self.scratch, characters);
+    fn store_scratch(&mut self, characters: usize) -> TextId {
+        self.charge(Text::CELL_BYTES + self.scratch.len());
+        let (index, cell) = self.texts.allocate();
+        cell.characters = characters;
+        match &mut cell.body {
+            Body::Short(buffer) => std::mem::swap(buffer, &mut self.scratch),
+            body => *body = Body::Short(std::mem::take(&mut self.scratch)),
         }
-        let mut joined = EcoString::with_capacity(bytes);
-        for piece in pieces {
-            joined.push_str(piece);
-        }
-        let mut long = LongText::new(joined, characters);
-        long.may_grow = N > 1;
-        self.store_long(long, characters)
+        TextId(index)
     }
 
     fn store_long(&mut self, long: LongText, characters: usize) -> TextId {
+        self.charge(Text::CELL_BYTES + long.text().len());
         let (buffer, cell) = self.long_texts.allocate();
         *cell = long;
         self.store_all_of(buffer, characters)
@@ -242,18 +263,4 @@ impl Heap {
         *cell = TextCell { body: Body::Long { buffer, bytes }, characters };
         TextId(index)
     }
-}
-
-#[inline(always)]
-fn store_short(texts: &mut Arena<TextCell>, text: &str, characters: usize) -> TextId {
-    let (index, cell) = texts.allocate();
-    cell.characters = characters;
-    match &mut cell.body {
-        Body::Short(buffer) => {
-            buffer.clear();
-            buffer.push_str(text);
-        }
-        body => *body = Body::Short(text.into()),
-    }
-    TextId(index)
 }

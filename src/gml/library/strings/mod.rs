@@ -73,7 +73,7 @@ fn insert(vm: &mut Vm<'_, impl Host>, args: &[Value]) -> Result<Value> {
 }
 
 /// A string as it is, with no copy, or else the text of another value.
-#[inline]
+#[inline(always)]
 fn text(vm: &mut Vm<'_, impl Host>, value: Value) -> Result<TextId> {
     value.as_text().map_or_else(|| converted(vm, value), Ok)
 }
@@ -86,13 +86,13 @@ fn converted(vm: &mut Vm<'_, impl Host>, value: Value) -> Result<TextId> {
 }
 
 /// The index from 0 of a position. Anything below 1 means the first.
-#[inline]
+#[inline(always)]
 fn index_from_one(vm: &Vm<'_, impl Host>, position: Value) -> Result<usize> {
     Ok(non_negative(vm, position)?.saturating_sub(1))
 }
 
 /// The byte where a character starts. Only text beyond ASCII has to be walked for that, and only one block of it.
-#[inline]
+#[inline(always)]
 fn offset(vm: &mut Vm<'_, impl Host>, id: TextId, index: usize) -> Result<usize> {
     let text = vm.heap.text(id);
     let offset = text.offset_of(index);
@@ -102,7 +102,7 @@ fn offset(vm: &mut Vm<'_, impl Host>, id: TextId, index: usize) -> Result<usize>
     Ok(offset)
 }
 
-#[inline]
+#[inline(always)]
 fn character_at(vm: &mut Vm<'_, impl Host>, args: &[Value]) -> Result<Option<char>> {
     let id = text(vm, args[0])?;
     let start = offset(vm, id, index_from_one(vm, args[1])?)?;
