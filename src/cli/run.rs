@@ -38,15 +38,20 @@ pub fn run(args: Args, out: &mut dyn Write) -> Result<Verdict> {
     }
     let setup = args.game.open()?;
     let mut player = arguments::player(&setup)?;
+    player.digest_log = (args.record.is_some() || setup.has_digests()).then(|| setup.digest_log());
     let mut written = Ok(());
     player.run_to(args.game.frames(&setup), &mut |line| {
         written = print_log_line(out, line);
         written.is_ok()
     });
     if let Some(file) = &args.record {
-        setup.save_recording(file, &player.inputs, player.last_frame())?;
+        setup.save_recording(file, &player.inputs, player.last_frame(), player.digests())?;
     }
     written?;
+    if let Some(parting) = player.take_parting(&setup) {
+        out.flush()?;
+        output::tell(&format_args!("{}: {parting}", parting.label()));
+    }
     let failed = output::tell_errors(&player, out)?;
     if failed && let Some(mut timeline) = replayed_if_cheap(&setup, &player) {
         tell_causes_of_failure(&mut timeline, &setup);

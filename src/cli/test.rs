@@ -34,12 +34,12 @@ pub fn run(args: Args, out: &mut dyn Write) -> Result<Verdict> {
     let mut failed = 0;
     for file in &files {
         let setup = args.options.open(file);
-        let remark = setup.as_ref().ok().and_then(remark_on);
-        let problems = setup.map_err(Into::into).and_then(|setup| args.problems(file, &setup));
+        let mut remarks = Vec::from_iter(setup.as_ref().ok().and_then(remark_on).map(str::to_owned));
+        let problems = setup.map_err(Into::into).and_then(|setup| args.problems(file, &setup, &mut remarks));
         let problems = problems.unwrap_or_else(|refusal| vec![refusal.to_string()]);
         let label = if problems.is_empty() { "ok  " } else { "FAIL" };
         writeln!(out, "{label} {}", clip(&path_text(file), usize::MAX))?;
-        for line in problems.iter().flat_map(|problem| problem.lines()).chain(remark) {
+        for line in problems.iter().chain(&remarks).flat_map(|text| text.lines()) {
             writeln!(out, "     {line}")?;
         }
         if !problems.is_empty() {
@@ -90,10 +90,11 @@ fn is_test(file: &Path, is_named: bool, limits: &Limits) -> bool {
 }
 
 impl Args {
-    fn problems(&self, file: &Path, setup: &RunSetup) -> Result<Vec<String>> {
+    /// Adds to `remarks` what is worth knowing and fails no test.
+    fn problems(&self, file: &Path, setup: &RunSetup, remarks: &mut Vec<String>) -> Result<Vec<String>> {
         let last_frame = self.frames.unwrap_or(setup.default_last_frame());
         if has_extension(file, RECORDING_EXTENSION) {
-            let problem = recording_problem(setup, last_frame)?;
+            let problem = recording_problem(setup, last_frame, remarks)?;
             return Ok(problem.into_iter().chain(Unreadable::of(setup).sentence()).collect());
         }
         match setup.scene().and_then(|scene| scene.expect.as_ref()) {
@@ -109,9 +110,11 @@ fn remark_on(setup: &RunSetup) -> Option<&'static str> {
 }
 
 /// A game that ends early has not played the rest of the input, and so has not shown that the bug is gone.
-fn recording_problem(setup: &RunSetup, last_frame: u32) -> Result<Option<String>> {
+fn recording_problem(setup: &RunSetup, last_frame: u32, remarks: &mut Vec<String>) -> Result<Option<String>> {
     let mut player = setup.player()?;
+    player.digest_log = setup.has_digests().then(|| setup.digest_log());
     player.run_to(last_frame, &mut |_| true);
+    remarks.extend(player.take_parting(setup).map(|parting| format!("{}: {parting}", parting.label())));
     if let Some(error) = player.errors().last() {
         return Ok(Some(report(&player, error)));
     }

@@ -87,6 +87,7 @@ impl Session {
             self.replies.push(DebugReply::Notice(notice.to_owned()));
         }
         self.timeline.replace_machine(machine);
+        self.timeline.digest_log = Some(self.document.setup.digest_log());
     }
 
     /// Code that does not load or compile leaves the run as it is.

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use super::played_runs::played_run;
+use super::played_runs::{PlayedRun, played_run};
 use super::session::{Session, new_timeline};
 use super::{DebugReply, Document};
 use crate::base::Diagnostic;
@@ -24,9 +24,14 @@ pub struct ParkedRun {
 }
 
 impl ParkedRun {
-    pub fn played_run(&self, own_setup: &RunSetup) -> Option<Playthrough> {
-        let seed = self.found_run.as_ref().map(|found| found.seed).or(own_setup.options.seed);
-        played_run(&self.timeline, &self.scripted, seed)
+    pub fn played_run(&self, document: &Document) -> Option<PlayedRun> {
+        let seed = self.found_run.as_ref().map(|found| found.seed).or(document.own_setup.options.seed);
+        let mut run = played_run(&self.timeline, &self.scripted, seed)?;
+        // Its digests are of the code that it ran on.
+        if self.build != document.build {
+            run.digests.clear();
+        }
+        Some(run)
     }
 }
 

@@ -39,6 +39,7 @@ pub use found_runs::link_of;
 pub use indexed_trace::{IndexedTrace, starts_code};
 pub use lanes::{Lane, LaneItem, Lanes, columns, describe_in_lane};
 pub use live_input::LiveInput;
+pub use played_runs::PlayedRun;
 pub use request::{
     CheckedFrames, Completion, DebugReply, DebugRequest, PlaySettings, PlotSeries, StepUnit, WorkBudget,
 };
@@ -49,7 +50,6 @@ pub use view::{ComparedState, MachineState, MomentView};
 
 use crate::base::Diagnostic;
 use crate::explain::{Bench, Unanswered};
-use crate::explore::Playthrough;
 use crate::playback::{Control, Options, RunSetup, RunSource, Stop};
 use session::Session;
 
@@ -122,7 +122,7 @@ impl Debugger {
 
     /// The answers and notices since the last call, oldest first. A request that failed may have left some too.
     pub fn take_replies(&mut self) -> Vec<DebugReply> {
-        self.session.as_mut().map(|session| std::mem::take(&mut session.replies)).unwrap_or_default()
+        self.session.as_mut().map(Session::take_replies).unwrap_or_default()
     }
 
     pub fn document(&self) -> Option<&Document> {
@@ -130,7 +130,7 @@ impl Debugger {
     }
 
     /// The runs with input of the user's own that no recording has been saved of.
-    pub fn unsaved_runs(&self) -> Vec<Arc<Playthrough>> {
+    pub fn unsaved_runs(&self) -> Vec<Arc<PlayedRun>> {
         self.session.as_ref().map(Session::unsaved_runs).unwrap_or_default()
     }
 

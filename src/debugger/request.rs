@@ -9,7 +9,7 @@ use super::{Draft, LiveInput};
 use crate::base::Diagnostic;
 use crate::explain::{Breakpoint, CheckReport, Direction, Explanation, Goal, Moment, Question, Tally};
 use crate::explore::{Discovery, Playthrough};
-use crate::playback::{Options, RunSource};
+use crate::playback::{Options, Parting, RunSource};
 use crate::profile::Runtime;
 use crate::trace::{InstanceId, Place, Reorder, Stride};
 
@@ -75,6 +75,8 @@ pub enum DebugReply {
     Rebuilt(Option<Diagnostic>),
     ChangedOnDisk,
     Notice(String),
+    /// It holds until `Outdated`.
+    Parted(Parting),
     Explained(Explanation),
     Compared(Explanation),
     Checked(CheckedFrames),

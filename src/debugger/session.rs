@@ -15,7 +15,7 @@ use super::watching::WatchWork;
 use super::{CheckedFrames, Completion, DebugReply, DebugRequest, DebuggerHost, Document, WorkBudget};
 use crate::base::Diagnostic;
 use crate::explain::{self, Moment, Question, Tally, Unanswered};
-use crate::playback::{Inputs, LoadedMachine, Options, RunSetup, RunSource, Stop, Timeline};
+use crate::playback::{DigestLog, Inputs, LoadedMachine, Options, RunSetup, RunSource, Stop, Timeline};
 use crate::trace::InstanceId;
 
 pub struct Session {
@@ -143,6 +143,17 @@ impl Session {
         Ok(if self.pending.is_some() { Completion::BudgetSpent } else { Completion::Done })
     }
 
+    pub fn take_replies(&mut self) -> Vec<DebugReply> {
+        // Any request may have run the frame in which a replay parts from its recording.
+        let frames = self.timeline.digest_log.as_mut().and_then(DigestLog::take_parting);
+        if let Some(frames) = frames.filter(|_| self.document.compile_error.is_none())
+            && let Some(parting) = self.document.setup.parting(frames, self.timeline.inputs())
+        {
+            self.replies.push(DebugReply::Parted(parting));
+        }
+        std::mem::take(&mut self.replies)
+    }
+
     /// For when `moment` was set without running to it.
     pub fn replay_later(&mut self) {
         self.pending = Some(PendingWork::Seek(self.moment));
@@ -199,7 +210,11 @@ impl Session {
 
     fn save_recording(&mut self, file: &Path) -> Result<(), Diagnostic> {
         let last_frame = self.moment.frame;
-        self.document.setup.save_recording(file, self.timeline.inputs(), last_frame)?;
+        let has_ended = self.is_in_last_frame();
+        let frame = self.current_frame.as_ref().filter(|_| self.is_in_frame(last_frame) && !has_ended);
+        let end = frame.map(|frame| &*frame.after.machine);
+        let digests = self.timeline.digest_log.as_ref().map(|log| log.through(last_frame, end)).unwrap_or_default();
+        self.document.setup.save_recording(file, self.timeline.inputs(), last_frame, digests)?;
         self.note_saved(self.timeline.inputs().clone(), last_frame);
         self.replies.push(DebugReply::Notice(format!("Saved frames 0 to {last_frame} as {}", file.display())));
         Ok(())
@@ -209,7 +224,9 @@ impl Session {
 /// A run with only the input that `setup` brings.
 pub fn new_timeline(machine: LoadedMachine, setup: &RunSetup, host: &DebuggerHost) -> Timeline {
     let print = Arc::clone(&host.print);
-    Timeline::new(machine, setup.window_inputs(), setup.options.keyframe_policy())
+    let mut timeline = Timeline::new(machine, setup.window_inputs(), setup.options.keyframe_policy())
         .with_control(Arc::clone(&host.control))
-        .with_listener(move |line| print(line))
+        .with_listener(move |line| print(line));
+    timeline.digest_log = Some(setup.digest_log());
+    timeline
 }

@@ -23,7 +23,7 @@ use crate::project::{AssetKind, Project, RoomId, ScriptKind};
 use crate::trace::{
     Census, ConsoleScope, Datum, Diagnostics, Ending, EvalReport, Hook, HookedMachine, InstanceId, Language, Legend,
     Machine, ObjectInfo, Outcome, Owner, Place, ProgramLegend, RefusedHook, Resource, SourceIndex, StackFrame, Tracer,
-    Trial, Turn, Variable, View, Viewpoint, evaluation_limits,
+    Trial, Turn, Variable, View, Viewpoint, VisibleDigest, evaluation_limits,
 };
 
 #[derive(Clone, Debug, Default, PartialEq)]
@@ -312,6 +312,10 @@ impl Machine for Game {
 
     fn variables_digest(&self) -> u64 {
         self.digest_of_variables()
+    }
+
+    fn visible_digest(&self) -> Option<VisibleDigest> {
+        Some(self.digest_of_what_shows())
     }
 
     fn view(&self) -> View {

@@ -40,6 +40,7 @@ mod stubs;
 mod tests;
 mod time_sources;
 mod timelines;
+mod visible_digest;
 mod world;
 
 pub use builtins::SKIP_ERRORS;

@@ -25,7 +25,7 @@ pub use loaded::LoadedMachine;
 pub use log::{Log, LogLine, print_log_line};
 pub use options::{Click, Eval, Options, parse_runtime};
 pub use player::Player;
-pub use recording::RECORDING_EXTENSION;
+pub use recording::{DigestLog, Digests, Parting, RECORDING_EXTENSION};
 pub use room_visits::RoomVisits;
 pub use setup::{Program, RunSetup, RunSource, has_extension};
 pub use timeline::{End, Replay, Rerun, Stop, Timeline};

@@ -75,7 +75,7 @@ impl Default for Options {
 }
 
 impl Options {
-    /// A warning for each option that means nothing to `program`.
+    /// A warning for each option that means nothing to `program`, or less than it seems to.
     pub fn ignored_by(&self, program: &Program) -> Vec<Diagnostic> {
         let (language, given) = match program {
             Program::Game(_) => ("GML", vec![("entry", self.entry.is_some())]),
@@ -93,7 +93,19 @@ impl Options {
             ),
         };
         let flags = given.into_iter().filter_map(|(flag, is_given)| is_given.then_some(flag));
-        flags.map(|flag| Diagnostic::warning(format!("`--{flag}` does nothing for {language}"))).collect()
+        let ignored = flags.map(|flag| Diagnostic::warning(format!("`--{flag}` does nothing for {language}")));
+        ignored.chain(self.input_before_first_step().filter(|_| matches!(program, Program::Game(_)))).collect()
+    }
+
+    fn input_before_first_step(&self) -> Option<Diagnostic> {
+        let key = self.presses.iter().find(|press| press.frame == 0).map(|press| format!("`{}`", press.key.name()));
+        let click = || self.clicks.iter().any(|click| click.frame == 0).then(|| "the mouse button".to_owned());
+        let what = key.or_else(click)?;
+        let message = format!("{what} goes down in frame 0, which only starts the room, so no Step sees it pressed");
+        Some(
+            Diagnostic::warning(message)
+                .with_help("`@1` is the first frame with Step, key and mouse events".to_owned()),
+        )
     }
 
     pub fn keyframe_policy(&self) -> KeyframePolicy {

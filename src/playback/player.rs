@@ -3,12 +3,14 @@
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
 
-use super::{Inputs, LoadedMachine};
+use super::{DigestLog, Digests, Inputs, LoadedMachine, Parting, RunSetup};
 use crate::trace::{Ending, Legend, Machine, Outcome, RuntimeError, Tracer, Turn};
 
 pub struct Player {
     machine: LoadedMachine,
     pub inputs: Inputs,
+    /// To take digests, set it before frame 0.
+    pub digest_log: Option<DigestLog>,
     frames_run: u32,
     ending: Ending,
     errors: Vec<RuntimeError>,
@@ -19,7 +21,7 @@ impl Player {
     /// `machine` stands before frame 0.
     pub fn new(mut machine: LoadedMachine, inputs: Inputs) -> Self {
         machine.learn_evals(inputs.evals().map(|(_, eval)| eval));
-        Self { machine, inputs, frames_run: 0, ending: Ending::Frame, errors: Vec::new(), work: 0 }
+        Self { machine, inputs, digest_log: None, frames_run: 0, ending: Ending::Frame, errors: Vec::new(), work: 0 }
     }
 
     pub fn machine(&self) -> &dyn Machine {
@@ -50,6 +52,17 @@ impl Player {
         &self.errors
     }
 
+    /// For a recording through the last frame.
+    pub fn digests(&self) -> Digests {
+        let end = (self.frames_run > 0 && self.is_running()).then(|| self.machine());
+        self.digest_log.as_ref().map(|log| log.through(self.last_frame(), end)).unwrap_or_default()
+    }
+
+    /// Where it has parted from the recording that `setup` is of.
+    pub fn take_parting(&mut self, setup: &RunSetup) -> Option<Parting> {
+        setup.parting(self.digest_log.as_mut()?.take_parting()?, &self.inputs)
+    }
+
     /// The legend as the next frame will leave it, which takes running that frame on a copy.
     pub fn next_legend(&mut self) -> Arc<Legend> {
         if !self.machine.has_frames() {
@@ -69,7 +82,7 @@ impl Player {
         }
         let input = self.inputs.at(self.frames_run);
         let mut cancel = AtomicBool::new(false);
-        let Outcome { ending, errors, work } = self.machine.advance(Turn {
+        let outcome = self.machine.advance(Turn {
             input: &input,
             tracer: tracer.map(|tracer| tracer as &mut dyn Tracer),
             log: &mut |line| {
@@ -81,6 +94,10 @@ impl Player {
             paint: false,
             cancel: &cancel,
         });
+        if let Some(digest_log) = self.digest_log.as_mut().filter(|_| outcome.ending != Ending::Cancelled) {
+            digest_log.note(self.frames_run, &outcome, &*self.machine);
+        }
+        let Outcome { ending, errors, work } = outcome;
         self.frames_run += 1;
         self.work += work;
         // The machine polls the flag only now and then, so the frame may have ended without seeing it.

@@ -47,6 +47,8 @@ pub(super) struct RecordedInput {
     pub inputs: Inputs,
     pub last_frame: u32,
     pub runtime: Option<Runtime>,
+    /// None for input that came from no file.
+    pub run: Option<recording::RecordedRun>,
 }
 
 /// Cheap to clone. To change a setting, change `options` and make a new machine.
@@ -151,7 +153,11 @@ impl RunSetup {
             ..self.options.clone()
         };
         let runtime = self.recorded.as_ref().and_then(|recorded| recorded.runtime);
-        RunSetup { options, recorded: Some(Arc::new(RecordedInput { inputs, last_frame, runtime })), ..self.clone() }
+        RunSetup {
+            options,
+            recorded: Some(Arc::new(RecordedInput { inputs, last_frame, runtime, run: None })),
+            ..self.clone()
+        }
     }
 
     /// With a scene or a script that was edited or pasted.

@@ -7,7 +7,7 @@ use std::sync::Arc;
 use indexmap::IndexSet;
 
 use super::keyframes::{Keyframes, RunPosition};
-use super::{Control, Inputs, KeyframePolicy, LoadedMachine, Log, RoomVisits};
+use super::{Control, DigestLog, Inputs, KeyframePolicy, LoadedMachine, Log, RoomVisits};
 use crate::trace::{Ending, Halt, Input, InputEval, Legend, Machine, Outcome, Record, Reorder, Seq, Tracer, Turn};
 
 /// Each holds a copy of the whole input, so only the latest can be brought back.
@@ -74,7 +74,9 @@ pub struct Timeline {
     listener: Option<Listener>,
     log: Log,
     rooms: RoomVisits,
-    /// How many frames have all their lines in `log`, and their room in `rooms`.
+    /// To take digests, set it before frame 0.
+    pub digest_log: Option<DigestLog>,
+    /// How many frames have all their lines in `log`, their room in `rooms`, and their turn in `digest_log`.
     frames_logged: u32,
     end: Option<End>,
     /// Oldest first.
@@ -100,6 +102,7 @@ impl Timeline {
             listener: None,
             log: Log::default(),
             rooms: RoomVisits::default(),
+            digest_log: None,
             frames_logged: 0,
             end: None,
             replaced_futures: Vec::new(),
@@ -333,6 +336,7 @@ impl Timeline {
         self.head_is_valid = true;
         self.log = Log::default();
         self.rooms = RoomVisits::default();
+        self.digest_log.iter_mut().for_each(|log| log.clear_from(0));
         self.frames_logged = 0;
         self.end = None;
     }
@@ -354,6 +358,7 @@ impl Timeline {
         self.keyframes.clear_after(frame);
         self.log.clear_from(frame);
         self.rooms.clear_from(frame);
+        self.digest_log.iter_mut().for_each(|log| log.clear_from(frame));
         self.frames_logged = self.frames_logged.min(frame);
         self.lines_heard = 0;
         self.end.take_if(|end| end.frame >= frame);
@@ -407,6 +412,7 @@ impl Timeline {
             && let Some(room) = self.head.room()
         {
             self.rooms.note(frame, room);
+            self.digest_log.iter_mut().for_each(|log| log.note(frame, &outcome, &*self.head));
         }
         self.frames_logged = self.frames_logged.max(frame + 1);
         if frame == self.frames_reached {

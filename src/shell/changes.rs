@@ -7,7 +7,7 @@ use std::time::Instant;
 use super::action::DialogRequest;
 use super::editor::SaveLoss;
 use super::state::WindowState;
-use crate::explore::Playthrough;
+use crate::debugger::PlayedRun;
 use crate::playback::RunSource;
 use crate::project::Patch;
 
@@ -17,7 +17,7 @@ pub enum ChangeAction {
     SaveAnyway(Box<HeldSave>),
     /// `then` is what was waiting for the run to be saved.
     SaveRun {
-        run: Arc<Playthrough>,
+        run: Arc<PlayedRun>,
         file: PathBuf,
         then: DialogRequest,
     },
@@ -42,9 +42,9 @@ pub struct ChangeState {
     /// As against by "Try the fix" alone.
     pub has_edited_by_hand: bool,
     /// As the worker last gave them.
-    pub unsaved_runs: Vec<Arc<Playthrough>>,
+    pub unsaved_runs: Vec<Arc<PlayedRun>>,
     /// Those of them that the window has since saved by itself.
-    pub saved_runs: Vec<Arc<Playthrough>>,
+    pub saved_runs: Vec<Arc<PlayedRun>>,
 }
 
 impl WindowState {
@@ -56,7 +56,7 @@ impl WindowState {
     }
 
     /// The first that the user has played and not saved.
-    pub fn run_to_lose(&self) -> Option<&Arc<Playthrough>> {
+    pub fn run_to_lose(&self) -> Option<&Arc<PlayedRun>> {
         let ChangeState { unsaved_runs, saved_runs, .. } = &self.document.changes;
         unsaved_runs.iter().find(|run| !saved_runs.contains(run))
     }

@@ -17,8 +17,7 @@ use super::keys::SHORTCUTS;
 use super::look::widgets::{self, Segment, prose};
 use super::look::{THEME, medium};
 use crate::base::Diagnostic;
-use crate::debugger::{Document, Draft};
-use crate::explore::Playthrough;
+use crate::debugger::{Document, Draft, PlayedRun};
 use crate::playback::{RECORDING_EXTENSION, RunSource, has_extension};
 use crate::project::{Change, Overlay, PATCH_EXTENSION};
 
@@ -36,7 +35,7 @@ pub struct DialogsInput<'a> {
     pub draft: Option<&'a Draft>,
     pub last_saved_to: Option<&'a Path>,
     pub has_unsaved_edits: bool,
-    pub unsaved_run: Option<&'a Arc<Playthrough>>,
+    pub unsaved_run: Option<&'a Arc<PlayedRun>>,
     pub last_frame: u32,
 }
 
@@ -70,7 +69,7 @@ enum FilePurpose {
     Recording,
     /// The whole of a run that `then` would drop.
     PlayedRun {
-        run: Arc<Playthrough>,
+        run: Arc<PlayedRun>,
         then: DialogRequest,
     },
     FoundRun(Box<FoundRecording>),

@@ -111,6 +111,8 @@ pub struct DocumentState {
     /// How long to explore from here, once the worker has answered with `run_so_far`.
     pub duration_from_here: Option<Duration>,
     pub run_so_far: Option<Playthrough>,
+    /// What was last said of a replay that parted from its recording, to take back once the run changes.
+    pub parting_notice: Option<String>,
 }
 
 impl WindowState {
@@ -201,7 +203,16 @@ impl WindowState {
             DebugReply::Explained(explanation) => document.explanations.push(explanation),
             DebugReply::Compared(explanation) => document.difference = Some(explanation),
             DebugReply::Checked(checked) => document.checked = Some(checked),
-            DebugReply::Outdated => document.forget_answers(),
+            DebugReply::Parted(parting) => {
+                document.parting_notice = Some(parting.sentence());
+                self.notice.clone_from(&document.parting_notice);
+            }
+            DebugReply::Outdated => {
+                if self.notice == document.parting_notice.take() {
+                    self.notice = None;
+                }
+                document.forget_answers();
+            }
             DebugReply::Plotted(plots) => document.receive_plots(plots),
             DebugReply::Console(reply) => document.console.receive(reply),
             DebugReply::Watch(reply) => document.watching.receive(reply),

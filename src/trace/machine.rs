@@ -47,6 +47,12 @@ pub trait Machine: TotalBytes + Send + Sync + 'static {
         self.digest()
     }
 
+    /// A hash of what a user can see, the same on every system and in every release that plays alike. None for a
+    /// machine that has no frames to tell apart.
+    fn visible_digest(&self) -> Option<VisibleDigest> {
+        None
+    }
+
     fn view(&self) -> View;
 
     /// The instances, and what has become of each of `resources`.
@@ -76,6 +82,13 @@ pub trait Machine: TotalBytes + Send + Sync + 'static {
 
     /// A copy that evaluates `hooks` as it runs. This machine must stand between frames.
     fn with_hooks(&self, hooks: &[Hook]) -> Result<Box<dyn HookedMachine>, RefusedHook>;
+}
+
+#[derive(Clone, Copy, Debug)]
+pub struct VisibleDigest {
+    pub hash: u32,
+    /// How many went into it, as a measure of what it cost.
+    pub values: u64,
 }
 
 /// The part of `Footprint` that a trait object can offer.

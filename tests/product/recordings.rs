@@ -29,6 +29,7 @@ fn a_recording_replays_and_says_when_the_code_has_changed() {
         ! warning: the code has changed since this recording was made, so it may play differently
         !   at bugs/old.tickscope
         !   changed: obj_A.step
+        ! note: with the changed code, this replay parts from the recorded run in frame 2
         exit 0
     "#]]
     .assert_eq(&folder.run(&replay).to_string());
@@ -36,6 +37,67 @@ fn a_recording_replays_and_says_when_the_code_has_changed() {
     std::fs::rename(folder.path("game/s.json"), folder.path("moved.json")).unwrap();
     assert_eq!(folder.run(&replay), recorded);
     assert_eq!(folder.run(&format!("{replay} --code moved.json")).stdout, "140\n7\n12\n");
+}
+
+#[test]
+fn a_replay_that_parts_says_where_and_fails_no_test() {
+    let folder = Folder::new().with("s.json", walker(1));
+    folder.run("run s.json --press right@3+9 --frames 6 --record r.tickscope");
+    let mut other_release: serde_json::Value =
+        serde_json::from_slice(&std::fs::read(folder.path("r.tickscope")).unwrap()).unwrap();
+    other_release["digests"] = serde_json::json!({ "1": other_release["digests"]["1"], "5": 0 });
+    let folder = folder.with("other.tickscope", other_release.to_string());
+    let mut transcript = folder.transcript(&[
+        "run r.tickscope --frames 20",
+        "run r.tickscope --press right@1",
+        "run r.tickscope --seed 4",
+        "run other.tickscope",
+    ]);
+    transcript += &folder.with("s.json", walker(2)).transcript(&["test r.tickscope"]);
+    expect![[r#"
+        $ run r.tickscope --frames 20
+        exit 0
+        $ run r.tickscope --press right@1
+        exit 0
+        $ run r.tickscope --seed 4
+        ! note: with the changed settings, this replay parts from the recorded run in frame 0
+        exit 0
+        $ run other.tickscope
+        ! warning: this replay parts from the recorded run between frames 2 and 5, with the same code, settings and input: an asset may have changed, or tickscope itself
+        exit 0
+        $ test r.tickscope
+        ok   r.tickscope
+             note: with the changed code, this replay parts from the recorded run in frame 3
+        1 passed, 0 failed
+        exit 0
+    "#]]
+    .assert_eq(&transcript);
+}
+
+#[test]
+fn a_recording_of_explore_holds_the_state_before_its_crash() {
+    let game = |stride| scene(&[("step", &format!("if (++y > 110) x += {stride};\nif (y > 120) x += boost;"))]);
+    let folder = Folder::new().with("s.json", game(1));
+    folder.run("explore s.json --play-frames 200 --out found --seed 5");
+    let replay = "run found/obj_A-step-2.tickscope";
+    let same = folder.run(replay);
+    assert!(same.status == Some(1) && !same.stderr.contains("parts from"), "{same}");
+    let changed = folder.with("s.json", game(2)).run(replay);
+    assert!(changed.stderr.contains("parts from the recorded run in frame 11"), "{changed}");
+}
+
+#[test]
+fn input_in_frame_0_gets_a_warning() {
+    let folder = Folder::new().with("s.json", walker(1));
+    expect![[r#"
+        $ run s.json --press right@0+3 --print a.x
+        102
+        ! warning: `right` goes down in frame 0, which only starts the room, so no Step sees it pressed
+        !   `@1` is the first frame with Step, key and mouse events
+        exit 0
+    "#]]
+    .assert_eq(&folder.transcript(&["run s.json --press right@0+3 --print a.x"]));
+    assert!(folder.run("run s.json --click 1,1@0").stderr.contains("the mouse button goes down in frame 0"));
 }
 
 #[test]

@@ -76,9 +76,10 @@ pub fn run(args: Args, out: &mut dyn Write) -> Result<Verdict> {
         let refusal = Diagnostic::error("`explore` plays GameMaker games, and a GDScript file takes no input");
         return Err(refusal.in_file(&args.path).with_help(help).into());
     }
-    let legend = arguments::compile_and_report(&setup)?.legend().clone();
+    let start = arguments::compile_and_report(&setup)?;
+    let legend = start.legend().clone();
     // Whatever cannot be written is refused before the wait.
-    let mut folder = RecordingFolder::new(args.out.as_deref(), &setup)?;
+    let mut folder = RecordingFolder::new(args.out.as_deref(), &setup, start, args.time_limit())?;
     args.lcov.as_deref().map(|file| lcov::check_place(file, &setup)).transpose()?;
 
     let plan = Plan { budget: args.budget(), jobs: args.jobs(), start: given_start(&setup) };

@@ -3,11 +3,13 @@
 use std::collections::BTreeSet;
 use std::fs;
 use std::path::{Path, PathBuf};
+use std::time::Duration;
 
 use crate::base::{Diagnostic, is_name_character};
 use crate::cli::report::Location;
+use crate::clock::system_clock;
 use crate::explore::Playthrough;
-use crate::playback::{RECORDING_EXTENSION, RunSetup, RunSource};
+use crate::playback::{LoadedMachine, RECORDING_EXTENSION, RunSetup, RunSource};
 
 const DEFAULT_FOLDER: &str = "tickscope-findings";
 /// Well under the 255 bytes that file systems allow a name.
@@ -15,6 +17,10 @@ const MOST_NAME_BYTES: usize = 100;
 
 pub struct RecordingFolder<'a> {
     setup: &'a RunSetup,
+    /// The game before frame 0, on which each run is played for its digests,
+    start: LoadedMachine,
+    /// until the command's time is up.
+    time_limit: Option<Duration>,
     /// None until a temporary one is needed.
     path: Option<PathBuf>,
     /// In lower case, as some file systems compare them.
@@ -24,11 +30,16 @@ pub struct RecordingFolder<'a> {
 
 impl<'a> RecordingFolder<'a> {
     /// Makes a folder that the user named at once, and any other when it is first needed.
-    pub fn new(named: Option<&Path>, setup: &'a RunSetup) -> Result<Self, Diagnostic> {
+    pub fn new(
+        named: Option<&Path>,
+        setup: &'a RunSetup,
+        start: LoadedMachine,
+        time_limit: Option<Duration>,
+    ) -> Result<Self, Diagnostic> {
         named.map(create).transpose()?;
         let default = || (!would_be_in_project(setup)).then(|| PathBuf::from(DEFAULT_FOLDER));
         let path = named.map(Path::to_owned).or_else(default);
-        Ok(Self { setup, path, saved_names: BTreeSet::new(), first_failure: None })
+        Ok(Self { setup, start, time_limit, path, saved_names: BTreeSet::new(), first_failure: None })
     }
 
     /// None if nothing was saved.
@@ -56,7 +67,8 @@ impl<'a> RecordingFolder<'a> {
             name = format!("{stem}-{number}.{RECORDING_EXTENSION}");
         }
         let file = folder.join(&name);
-        playthrough.save(self.setup, &file)?;
+        let has_time = || self.time_limit.is_none_or(|limit| system_clock() < limit);
+        playthrough.save(self.setup, &file, playthrough.digests(&self.start, has_time))?;
         self.saved_names.insert(name.to_lowercase());
         Ok(file)
     }

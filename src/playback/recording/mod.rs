@@ -1,8 +1,10 @@
 //! A recording: the code, the settings and the input of a run, in one JSON file.
 
+mod digests;
 mod evals;
 mod input;
 mod limits;
+mod parting;
 
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
@@ -16,11 +18,14 @@ use crate::base::{Diagnostic, Source, path_text, replace_file};
 use crate::profile::Runtime;
 use crate::project::{self, GodotProject, Overlay, Project, Scene};
 use crate::trace::write_json;
+pub use digests::{DigestLog, Digests};
 use input::InputChange;
 use limits::RecordedLimits;
+pub use parting::Parting;
+pub(super) use parting::RecordedRun;
 
 pub const RECORDING_EXTENSION: &str = "tickscope";
-/// Format 2 added evals, limits and `edited`. A file of format 1 reads as one without them.
+/// Format 2 added evals, limits, digests and `edited`. A file of format 1 reads as one without them.
 const FORMAT: u32 = 2;
 /// How many changed pieces of code a warning lists by name.
 const NAMED_CHANGES: usize = 8;
@@ -56,6 +61,8 @@ struct Recording {
     #[serde(default)]
     input: Vec<InputChange>,
     checksums: Checksums,
+    #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
+    digests: Digests,
     /// The sources and rooms that were edited over the project's files.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     edited: Vec<String>,
@@ -76,7 +83,13 @@ type Checksums = BTreeMap<String, u32>;
 
 impl RunSetup {
     /// Saves a run through `last_frame`. `path` is replaced whole or not at all.
-    pub fn save_recording(&self, path: &Path, inputs: &Inputs, last_frame: u32) -> Result<(), Diagnostic> {
+    pub fn save_recording(
+        &self,
+        path: &Path,
+        inputs: &Inputs,
+        last_frame: u32,
+        digests: Digests,
+    ) -> Result<(), Diagnostic> {
         self.project().map_or(Ok(()), |project| project.check_may_write(path))?;
         let overlay = self.project().and_then(|project| project.overlay.as_ref());
         let checksums = self.checksums();
@@ -94,6 +107,7 @@ impl RunSetup {
             frames: last_frame,
             input: input::changes(inputs, last_frame),
             checksums,
+            digests,
             edited: overlay.into_iter().flat_map(Overlay::changes).map(|change| change.subject().to_owned()).collect(),
             copy: copy_of(&self.program),
         };
@@ -130,13 +144,15 @@ pub(super) fn open(path: &Path, mut options: Options, progress: LoadProgress<'_>
     let recording = Recording::parse(&project::read_text(path, &options.limits)?, path)?;
     let in_this_file = |diagnostic: Diagnostic| diagnostic.in_file(path);
     let raised_limits = limits::apply(&recording.limits, &mut options).map_err(in_this_file)?;
+    let mut as_recorded = Options::default();
+    limits::apply(&recording.limits, &mut as_recorded).map_err(in_this_file)?;
     let (program, code_path) = recording.program(path, &options, progress)?;
     let inputs = input::inputs(&recording.input).map_err(in_this_file)?;
     let runtime = recording.runtime().map_err(in_this_file)?;
     options.runtime = options.runtime.or(runtime);
     options.seed = options.seed.or(Some(recording.seed));
-    options.room = options.room.or(recording.room);
-    options.entry = options.entry.or(recording.entry);
+    options.room = options.room.or_else(|| recording.room.clone());
+    options.entry = options.entry.or_else(|| recording.entry.clone());
     let mut setup = RunSetup::new(RunSource::Path(path.to_owned()), options, program, code_path);
     // The copy of a script that was edited, or has gone, still needs the others.
     if let (None, Some(folder), Some(copy)) = (setup.code_path(), &recording.project, &recording.copy)
@@ -145,7 +161,9 @@ pub(super) fn open(path: &Path, mut options: Options, progress: LoadProgress<'_>
         setup = setup.with_script_in(Source::new(&copy.file, None, &copy.text), Arc::new(project));
     }
     let changes = describe_changes(&recording.checksums, &setup.checksums(), &recording.edited);
-    setup.recorded = Some(Arc::new(RecordedInput { inputs, last_frame: recording.frames, runtime }));
+    let Recording { digests, checksums, seed, room, frames: last_frame, .. } = recording;
+    let run = RecordedRun { digests, checksums, seed, room, runtime, limits: as_recorded.limits };
+    setup.recorded = Some(Arc::new(RecordedInput { inputs, last_frame, runtime, run: Some(run) }));
     setup.warnings.splice(0..0, changes.into_iter().chain(raised_limits).map(in_this_file));
     Ok(setup)
 }

@@ -98,7 +98,9 @@ impl Controller {
 
     pub(super) fn save_found_run(&mut self, playthrough: &Playthrough, file: &Path) {
         let Some(view) = &self.state.view else { return };
-        match playthrough.save(&view.document.own_setup, file) {
+        let setup = &view.document.own_setup;
+        let digests = setup.machine().map(|start| playthrough.digests(&start, || true)).unwrap_or_default();
+        match playthrough.save(setup, file, digests) {
             Ok(()) => self.state.notice = Some(format!("Saved {}", file.display())),
             Err(failure) => self.state.failure = Some(failure),
         }

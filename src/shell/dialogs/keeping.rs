@@ -67,7 +67,8 @@ pub fn ask_about_saving(ui: &mut Ui, input: &DialogsInput) -> Option<Answer> {
     let mut choices = Vec::from_iter(save_edits);
     if let Some(run) = input.unsaved_run {
         let too = if input.has_unsaved_edits { " too" } else { "" };
-        let loss = format!("Your input through frame {} is lost{too}, unless a recording keeps it.", run.last_frame);
+        let last_frame = run.playthrough.last_frame;
+        let loss = format!("Your input through frame {last_frame} is lost{too}, unless a recording keeps it.");
         words(loss, THEME.text.normal).show(ui);
         choices.push(("Save a recording…", Answer::SaveRun));
     }

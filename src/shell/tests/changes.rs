@@ -132,11 +132,13 @@ fn a_fix_is_tried_on_a_project_and_its_patch_gives_the_same_run() {
     assert_eq!(files_in(&balloon.folder()), untouched);
     let replay = || Window::open(RunSource::Path(recording.clone()));
     assert!(warnings_of(&replay())[0].contains("made with edits that the project's files do not have"));
+    assert!(replay().shows("With the changed code, this replay parts from the recorded run"));
 
     let applied = std::process::Command::new("git").arg("apply").arg(patch).current_dir(balloon.folder()).status();
     assert!(applied.unwrap().success());
     let afresh = replay();
     assert_eq!(warnings_of(&afresh), [""; 0]);
+    assert_eq!(afresh.app.state().notice, None);
     let places = ["basket.x", "basket.y", "balloon.x", "balloon.y"];
     assert_eq!(afresh.state(&places), window.state(&places));
     await_reload(&mut window, 0);
@@ -264,6 +266,7 @@ fn a_played_run_is_not_dropped_without_asking() {
     let file = balloon.beside("all.tickscope");
     let then = DialogRequest::Open(RunSource::Path(file.clone()));
     window.apply(Action::Change(ChangeAction::SaveRun { run, file, then }));
+    assert!(window.view().document.setup.has_digests() && !window.shows("parts from"));
     assert_eq!((window.view().document.opening, window.view().moment.frame), (1, 12));
     assert!(!window.app.state().has_work_to_lose());
 }

@@ -9,8 +9,7 @@ use std::time::Duration;
 use parking_lot::{Condvar, Mutex, MutexGuard};
 
 use crate::debugger::watching::WatchRequest;
-use crate::debugger::{DebugReply, DebugRequest, LiveInput, MomentView, PlaySettings};
-use crate::explore::Playthrough;
+use crate::debugger::{DebugReply, DebugRequest, LiveInput, MomentView, PlaySettings, PlayedRun};
 use crate::playback::Control;
 
 /// As deep as the main thread's stack, on which the command line runs the same scripts.
@@ -37,7 +36,7 @@ struct Mailbox {
     activity: Option<Activity>,
     view: Option<Arc<MomentView>>,
     /// Published with `view`.
-    unsaved_runs: Vec<Arc<Playthrough>>,
+    unsaved_runs: Vec<Arc<PlayedRun>>,
     replies: Vec<DebugReply>,
     /// The worker has run out of requests and background tasks.
     resting: bool,
@@ -57,7 +56,7 @@ struct WorkerLink {
 #[derive(Default)]
 pub struct News {
     pub shown: Option<Arc<MomentView>>,
-    pub unsaved_runs: Vec<Arc<Playthrough>>,
+    pub unsaved_runs: Vec<Arc<PlayedRun>>,
     pub replies: Vec<DebugReply>,
     pub activity: Option<Activity>,
     pub playing: bool,
