@@ -1,5 +1,6 @@
 //! What every layer shares: source text, messages, limits and copy-on-write storage.
 
+pub mod allocation;
 mod diagnostic;
 mod file;
 #[cfg(test)]

@@ -2,8 +2,12 @@
 
 use std::sync::Arc;
 
+use super::allocation;
+
 /// Items in a page. A larger page costs more to copy at its first write, and a smaller one more to snapshot.
 const PAGE: usize = 256;
+/// Room for so many items is not worth giving back.
+const KEPT_SPARE: usize = 8;
 
 /// Memory accounting for values that share storage with their older copies.
 pub trait Footprint {
@@ -22,7 +26,9 @@ pub struct PagedVec<T> {
 #[derive(Clone, Debug)]
 struct Pages<T> {
     pages: Vec<Arc<[T; PAGE]>>,
-    len: usize,
+    /// The items lie between these places. `start` is in the first page, so that the front can change in place.
+    start: usize,
+    end: usize,
 }
 
 impl<T> Default for PagedVec<T> {
@@ -31,27 +37,66 @@ impl<T> Default for PagedVec<T> {
     }
 }
 
+/// A list that has shrunk gives its room back, or the limit on memory would count only what is left in it.
+#[inline]
+fn release_spare<T>(items: &mut Vec<T>) {
+    if items.capacity() > 4 * items.len() + KEPT_SPARE {
+        items.shrink_to(2 * items.len());
+    }
+}
+
 impl<T: Copy> Pages<T> {
+    #[inline]
+    fn len(&self) -> usize {
+        self.end - self.start
+    }
+
+    /// The page of an item, and its place there.
+    #[inline]
+    fn locate(&self, index: usize) -> Option<(usize, usize)> {
+        (index < self.len()).then(|| ((self.start + index) / PAGE, (self.start + index) % PAGE))
+    }
+
     fn resize(&mut self, len: usize, fill: T) {
-        let start = self.len / PAGE * PAGE;
-        let used = self.len % PAGE;
-        // Past its length, the last page still holds what a shrink left there.
-        let grows_within_last_page = len > self.len && used > 0;
+        let end = self.start + len;
+        let last_start = self.end / PAGE * PAGE;
+        let used = self.end % PAGE;
+        // Past the end, the last page still holds what a shrink left there.
+        let grows_within_last_page = end > self.end && used > 0;
         if grows_within_last_page && let Some(last) = self.pages.last_mut() {
-            Arc::make_mut(last)[used..(len - start).min(PAGE)].fill(fill);
+            Arc::make_mut(last)[used..(end - last_start).min(PAGE)].fill(fill);
         }
-        self.pages.resize_with(len.div_ceil(PAGE), || Arc::new([fill; PAGE]));
-        self.len = len;
+        self.pages.resize_with(end.div_ceil(PAGE), || Arc::new([fill; PAGE]));
+        self.end = end;
+        release_spare(&mut self.pages);
+    }
+
+    fn drop_front(&mut self, count: usize) {
+        let emptied = (self.start + count) / PAGE;
+        self.pages.drain(..emptied);
+        release_spare(&mut self.pages);
+        self.start = (self.start + count) % PAGE;
+        self.end -= emptied * PAGE;
+    }
+
+    fn push_front(&mut self, item: T) {
+        if self.start == 0 {
+            self.pages.insert(0, Arc::new([item; PAGE]));
+            self.start = PAGE;
+            self.end += PAGE;
+        }
+        self.start -= 1;
+        Arc::make_mut(&mut self.pages[0])[self.start] = item;
     }
 
     fn extend_from_slice(&mut self, mut items: &[T]) {
         while let Some(&first) = items.first() {
-            let page = self.len / PAGE;
-            let used = self.len % PAGE;
+            let page = self.end / PAGE;
+            let used = self.end % PAGE;
             let (now, later) = items.split_at(items.len().min(PAGE - used));
             self.pages.resize_with(page + 1, || Arc::new([first; PAGE]));
             Arc::make_mut(&mut self.pages[page])[used..used + now.len()].copy_from_slice(now);
-            self.len += now.len();
+            self.end += now.len();
             items = later;
         }
     }
@@ -66,7 +111,7 @@ impl<T: Copy> PagedVec<T> {
 
     #[inline]
     pub fn len(&self) -> usize {
-        self.long.as_ref().map_or(self.short.len(), |long| long.len)
+        self.long.as_ref().map_or(self.short.len(), |long| long.len())
     }
 
     pub fn is_empty(&self) -> bool {
@@ -77,7 +122,7 @@ impl<T: Copy> PagedVec<T> {
     pub fn get(&self, index: usize) -> Option<T> {
         match &self.long {
             None => self.short.get(index).copied(),
-            Some(long) => (index < long.len).then(|| long.pages[index / PAGE][index % PAGE]),
+            Some(long) => long.locate(index).map(|(page, place)| long.pages[page][place]),
         }
     }
 
@@ -85,7 +130,7 @@ impl<T: Copy> PagedVec<T> {
     pub fn get_mut(&mut self, index: usize) -> Option<&mut T> {
         match &mut self.long {
             None => self.short.get_mut(index),
-            Some(long) => (index < long.len).then(|| &mut Arc::make_mut(&mut long.pages[index / PAGE])[index % PAGE]),
+            Some(long) => long.locate(index).map(|(page, place)| &mut Arc::make_mut(&mut long.pages[page])[place]),
         }
     }
 
@@ -111,9 +156,15 @@ impl<T: Copy> PagedVec<T> {
         }
         if self.long.is_none() && len <= PAGE {
             self.short.resize(len, fill);
+            release_spare(&mut self.short);
         } else {
             self.make_paged().resize(len, fill);
         }
+    }
+
+    /// How many items a `splice` at `start` has to move. At the front it moves none, so a list serves as a queue.
+    pub fn moved_by_splice(&self, start: usize) -> usize {
+        if start == 0 { 0 } else { self.len().saturating_sub(start) }
     }
 
     /// Replaces `removed` items from `start` with `inserted`. Both are cut to fit.
@@ -122,7 +173,12 @@ impl<T: Copy> PagedVec<T> {
         let end = start.saturating_add(removed).min(self.len());
         if self.stays_short(inserted.len()) {
             self.short.splice(start..end, inserted.iter().copied());
-            return;
+            return release_spare(&mut self.short);
+        }
+        if start == 0 && end < self.len() {
+            let long = self.make_paged();
+            long.drop_front(end);
+            return inserted.iter().rev().for_each(|&item| long.push_front(item));
         }
         let rest = self.copy_from(end);
         // Shrinking fills nothing, but `resize` needs some item all the same.
@@ -142,7 +198,7 @@ impl<T: Copy> PagedVec<T> {
     }
 
     pub fn iter(&self) -> impl Iterator<Item = T> + '_ {
-        self.slices().flatten().copied()
+        self.slices_from(0).flatten().copied()
     }
 
     pub fn to_vec(&self) -> Vec<T> {
@@ -151,18 +207,16 @@ impl<T: Copy> PagedVec<T> {
 
     fn copy_from(&self, start: usize) -> Vec<T> {
         let mut items = Vec::with_capacity(self.len() - start);
-        let mut skipped = 0;
-        for slice in self.slices() {
-            items.extend_from_slice(slice.get(start.saturating_sub(skipped)..).unwrap_or_default());
-            skipped += slice.len();
-        }
+        self.slices_from(start).for_each(|slice| items.extend_from_slice(slice));
         items
     }
 
-    fn slices(&self) -> impl Iterator<Item = &[T]> {
-        let (pages, len) = self.long.as_ref().map_or((&[][..], 0), |long| (&long.pages, long.len));
-        let used = pages.iter().enumerate().map(move |(number, page)| &page[..(len - number * PAGE).min(PAGE)]);
-        std::iter::once(&self.short[..]).chain(used)
+    fn slices_from(&self, index: usize) -> impl Iterator<Item = &[T]> {
+        let (pages, first, end) =
+            self.long.as_ref().map_or((&[][..], 0, 0), |long| (&long.pages, long.start + index, long.end));
+        let used = (first / PAGE..pages.len())
+            .map(move |number| &pages[number][first.saturating_sub(number * PAGE)..(end - number * PAGE).min(PAGE)]);
+        std::iter::once(self.short.get(index..).unwrap_or_default()).chain(used)
     }
 
     #[inline]
@@ -172,7 +226,7 @@ impl<T: Copy> PagedVec<T> {
 
     fn make_paged(&mut self) -> &mut Pages<T> {
         self.long.get_or_insert_with(|| {
-            let mut long = Pages { pages: Vec::new(), len: 0 };
+            let mut long = Pages { pages: Vec::new(), start: 0, end: 0 };
             long.extend_from_slice(&std::mem::take(&mut self.short));
             Box::new(long)
         })
@@ -185,6 +239,7 @@ impl<T: Copy> From<Vec<T>> for PagedVec<T> {
         if !paged.stays_short(0) {
             paged.make_paged();
         }
+        release_spare(&mut paged.short);
         paged
     }
 }
@@ -196,8 +251,9 @@ impl<T: Copy> FromIterator<T> for PagedVec<T> {
 }
 
 impl<T> Footprint for PagedVec<T> {
+    #[inline]
     fn bytes_beyond(&self, older: Option<&Self>) -> usize {
-        let Some(Pages { pages, .. }) = self.long.as_deref() else { return self.short.capacity() * size_of::<T>() };
+        let Some(Pages { pages, .. }) = self.long.as_deref() else { return allocation::list::<T>(self.short.len()) };
         let older = older.and_then(|older| older.long.as_ref()).map_or(&[][..], |long| &long.pages);
         let shared = pages.iter().zip(older).filter(|(page, old)| Arc::ptr_eq(page, old)).count();
         (pages.len() - shared) * PAGE * size_of::<T>() + size_of::<Pages<T>>() + size_of_val(&pages[..])
@@ -216,7 +272,7 @@ mod tests {
         for round in 0..2000u32 {
             let copy = paged.clone();
             let before = plain.clone();
-            let at = random.usize(..=plain.len());
+            let at = if random.bool() { 0 } else { random.usize(..=plain.len()) };
             match random.u8(..5) {
                 0 => {
                     let len = random.usize(..6) * 128 + random.usize(..2);
@@ -240,6 +296,7 @@ mod tests {
             }
             assert_eq!((paged.to_vec(), paged.len()), (plain.clone(), plain.len()));
             assert_eq!(copy.to_vec(), before);
+            assert_eq!(paged.get(at), plain.get(at).copied());
         }
     }
 

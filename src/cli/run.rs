@@ -4,7 +4,7 @@ use std::io::Write;
 use std::path::PathBuf;
 
 use super::{GameArgs, Result, Verdict, arguments, output};
-use crate::base::Diagnostic;
+use crate::base::{Diagnostic, Limit};
 use crate::explain::{caveat_on_error, error_cause, saving_rule};
 use crate::playback::{Player, RECORDING_EXTENSION, RunSetup, Timeline, has_extension, print_log_line};
 use crate::trace::Language;
@@ -56,6 +56,9 @@ pub fn run(args: Args, out: &mut dyn Write) -> Result<Verdict> {
     if failed && let Some(mut timeline) = replayed_if_cheap(&setup, &player) {
         tell_causes_of_failure(&mut timeline, &setup);
     }
+    if !args.print.is_empty() {
+        player.share_storage();
+    }
     for expression in &args.print {
         match evaluate(&player, expression) {
             Ok(text) => print_log_line(out, &text)?,
@@ -85,7 +88,9 @@ pub fn evaluate(player: &Player, expression: &str) -> std::result::Result<String
 /// The run of `player` again, to ask questions of, if a short replay gives it.
 fn replayed_if_cheap(setup: &RunSetup, player: &Player) -> Option<Timeline> {
     let machine = player.machine();
-    let is_cheap = player.work() <= MOST_WORK_REPLAYED && machine.total_bytes() <= MOST_BYTES_REPLAYED;
+    let is_out_of_memory = player.errors().iter().any(|error| error.kind.limit() == Some(Limit::HeapBytes));
+    let is_cheap =
+        !is_out_of_memory && player.work() <= MOST_WORK_REPLAYED && machine.total_bytes() <= MOST_BYTES_REPLAYED;
     if machine.language() != Language::Gml || !is_cheap {
         return None;
     }

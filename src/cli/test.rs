@@ -154,6 +154,7 @@ fn scene_problems(setup: &RunSetup, expect: &Expect, last_frame: u32) -> Result<
     });
     let mut problems = Vec::from_iter(ending_problem(&player, expect));
     problems.extend(lines.and_then(LogComparison::finish));
+    player.share_storage();
     for (expression, expected) in &expect.values {
         match run::evaluate(&player, expression) {
             Ok(text) if text == *expected => {}

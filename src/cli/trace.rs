@@ -8,6 +8,9 @@ use super::{GameArgs, Result, Verdict, arguments, output};
 use crate::base::{Diagnostic, Limit};
 use crate::trace::{Export, ExportFormat, Filter, Halt, Legend, Record, Tracer};
 
+/// So much is traced of a frame that takes long to meet a limit, such as an endless loop.
+const RECORDS_OF_A_RUNAWAY: u32 = 1_000_000;
+
 #[derive(clap::Args)]
 pub struct Args {
     /// The first frame to print
@@ -75,17 +78,23 @@ pub fn run(args: Args, out: &mut dyn Write) -> Result<Verdict> {
     let legend = player.machine().legend().clone();
     let limits = setup.options.limits;
     let mut export = Export::new(args.format(), args.filter(&legend)?, legend.clone(), out);
-    // JSON lines have ids, so they can do without running each frame ahead to learn its names.
-    let needs_names = args.format() != ExportFormat::Jsonl || args.instance.is_some() || args.var.is_some();
+    let cuts_runaways = !setup.options.chosen_limits.contains(&Limit::TraceRecords);
     if let Some(frame) = args.from.checked_sub(1) {
         player.run_to(frame, &mut |_| true);
     }
     let reached_first_frame = player.is_running();
     let mut within_limit = Ok(());
+    let mut runaway = None;
     while player.is_running() && player.frames_run() <= last_frame {
-        let legend = if needs_names { player.next_legend() } else { legend.clone() };
-        export.start_frame(player.frames_run(), legend)?;
+        let (named, outcome) = player.rehearse();
+        let legend = if legend.has_frames { named } else { legend.clone() };
+        export.start_frame(player.frames_run(), legend.clone())?;
+        let most_records = if cuts_runaways && outcome.is_runaway() { RECORDS_OF_A_RUNAWAY } else { u32::MAX };
         let mut tracer = |record: Record| {
+            if record.seq.0 == most_records {
+                runaway = Some((legend.clone(), outcome.errors.clone()));
+                return Err(Halt);
+            }
             within_limit = limits.check(Limit::TraceRecords, record.seq.0 as usize + 1);
             if within_limit.is_ok() { export.record(record) } else { Err(Halt) }
         };
@@ -95,6 +104,15 @@ pub fn run(args: Args, out: &mut dyn Write) -> Result<Verdict> {
     let is_empty = export.is_empty();
     let frame = player.last_frame();
     export.finish()?;
+    if let Some((legend, errors)) = runaway {
+        out.flush()?;
+        output::tell_each(&errors, &legend, frame);
+        output::tell(&format_args!(
+            "note: the trace of frame {frame} stops after {RECORDS_OF_A_RUNAWAY} records; --{} N goes further",
+            Limit::TraceRecords.flag()
+        ));
+        return Ok(Verdict::Faulty);
+    }
     let failed = output::tell_errors(&player, out)?;
     if let Err(exceeded) = within_limit {
         output::tell(&Diagnostic::error(format!("frame {frame} is {exceeded}")));

@@ -34,8 +34,13 @@ pub fn run(args: Args, out: &mut dyn Write) -> Result<Verdict> {
     if args.frame.is_some_and(|asked| asked > frame) {
         output::tell(&format_args!("the run ended in frame {frame}, so the answer is for that frame"));
     }
-    let question = parse_question(&mut timeline, &args.question, frame)?;
-    let explanation = why(&mut timeline, &setup, &question)?;
+    let runs_away = timeline.end().is_some_and(|end| end.frame == frame && end.outcome.is_runaway());
+    let explanation = if runs_away && args.frame != Some(frame) {
+        untraced_answer(frame)
+    } else {
+        let question = parse_question(&mut timeline, &args.question, frame)?;
+        why(&mut timeline, &setup, &question)?
+    };
     drop(progress);
     if args.format == ReportFormat::Json {
         writeln!(out, "{}", explanation_json(&explanation, timeline.legend(), Files::of(&setup)))?;
@@ -53,6 +58,14 @@ pub fn run(args: Args, out: &mut dyn Write) -> Result<Verdict> {
         )?;
     }
     Ok(Verdict::faulty_if(failed))
+}
+
+fn untraced_answer(frame: u32) -> Explanation {
+    let headline = format!(
+        "Frame {frame} ran so long before it met the limit that tracing it may take minutes. Add `--max-steps 100000` to \
+         ask about its start, or `--frame {frame}` to wait for all of it."
+    );
+    Explanation { conclusion: None, headline, steps: Vec::new() }
 }
 
 fn explanation_json(explanation: &Explanation, legend: &Legend, files: Files) -> Value {

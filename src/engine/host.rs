@@ -2,11 +2,10 @@
 
 use super::collision::InstanceSelection;
 use super::instances::InstanceState;
-use super::timelines::MomentAction;
+use super::timelines::{MomentAction, TimelineMoment};
 use super::world::World;
 use super::{Vm, sequences};
-use crate::base::Footprint;
-use crate::base::{Name, SourceId};
+use crate::base::{Footprint, Name, SourceId, allocation};
 use crate::gml::{Fault, Host, InstanceSlot, Key, Marker, MatchPurpose, Result, StructId, Target, Value};
 use crate::profile::{DotWrite, WithDestroyed};
 use crate::project::Sprite;
@@ -114,13 +113,16 @@ impl Host for World {
                 marker.mark(function);
             }
         }
-        marker.count(size_of_val(&self.timelines[..]) + self.navigation.bytes());
+        let moments =
+            self.timelines.iter().flatten().map(|timeline| allocation::list::<TimelineMoment>(timeline.moments.len()));
+        marker.count(size_of_val(&self.timelines[..]) + moments.sum::<usize>());
+        marker.count(self.navigation.bytes() + self.rooms.edited_bytes());
         marker.count(self.audio.bytes_beyond(None) + self.messages.bytes());
         self.scenery.mark(marker);
         self.sequences.mark(marker);
         self.canvas.mark(marker);
         marker.count(self.particles.bytes_beyond(None));
-        marker.count(self.sprites.edited().chain(self.scenery.backgrounds.edited()).map(Sprite::captured_bytes).sum());
+        marker.count(self.sprites.edited().chain(self.scenery.backgrounds.edited()).map(Sprite::held_bytes).sum());
         self.saved_games.mark(marker);
     }
 

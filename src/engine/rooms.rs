@@ -9,6 +9,7 @@ use super::editable::Editable;
 use super::instances::{InstanceState, Instances};
 use super::saved_games::SaveId;
 use crate::base::Name;
+use crate::base::allocation;
 use crate::gml::InstanceSlot;
 use crate::project::{Layer, LayerContent, Project, Room, RoomId};
 
@@ -98,10 +99,13 @@ impl Rooms {
     }
 }
 
-fn room_bytes(room: &Room) -> usize {
+pub fn room_bytes(room: &Room) -> usize {
     let tile_bytes = |layer: &Layer| match &layer.content {
         LayerContent::Tiles(map) => size_of_val(&map.cells[..]),
         _ => 0,
     };
-    size_of::<Room>() + size_of_val(&room.instances[..]) + room.layers.iter().map(tile_bytes).sum::<usize>()
+    allocation::shared::<Room>()
+        + size_of_val(&room.layers[..])
+        + size_of_val(&room.instances[..])
+        + room.layers.iter().map(tile_bytes).sum::<usize>()
 }

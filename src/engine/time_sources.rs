@@ -1,6 +1,6 @@
 //! Time sources: timers that call a function, in a tree whose parents pause and stop their children.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::hash::{Hash, Hasher};
 
 use super::digest::hash_reals;
@@ -50,6 +50,8 @@ pub struct TimeSource {
 pub struct TimeSources {
     /// A parent's id is lower than its children's.
     sources: BTreeMap<u32, TimeSource>,
+    /// Each source after its parent's id.
+    by_parent: BTreeSet<(u32, u32)>,
     pub game_state: TimerState,
     next_id: u32,
 }
@@ -66,9 +68,9 @@ impl TimeSource {
         }
     }
 
-    /// The map that holds it is about half empty.
+    /// The trees that hold it are about half empty.
     pub fn bytes(&self) -> usize {
-        2 * size_of::<Self>() + size_of_val(&self.schedule.arguments[..])
+        2 * (size_of::<Self>() + size_of::<(u32, u32)>()) + size_of_val(&self.schedule.arguments[..])
     }
 
     /// One that expires on the nearest frame may be up to `most_early` seconds short of its time.
@@ -108,7 +110,12 @@ impl TimeSource {
 
 impl TimeSources {
     pub fn new() -> Self {
-        Self { sources: BTreeMap::new(), game_state: TimerState::Active, next_id: CALL_LATER_SOURCE + 1 }
+        Self {
+            sources: BTreeMap::new(),
+            by_parent: BTreeSet::new(),
+            game_state: TimerState::Active,
+            next_id: CALL_LATER_SOURCE + 1,
+        }
     }
 
     pub fn count(&self) -> usize {
@@ -133,6 +140,7 @@ impl TimeSources {
 
     pub fn add(&mut self, source: TimeSource) -> u32 {
         let id = self.next_id;
+        self.by_parent.insert((source.parent, id));
         self.sources.insert(id, source);
         self.next_id += 1;
         id
@@ -141,16 +149,23 @@ impl TimeSources {
     /// `root` and its descendants, parents first.
     pub fn tree(&self, root: u32) -> Vec<u32> {
         let mut tree = vec![root];
-        for (&id, source) in self.sources.range(root..) {
-            if tree.binary_search(&source.parent).is_ok() {
-                tree.push(id);
-            }
+        let mut visited = 0;
+        while let Some(&parent) = tree.get(visited) {
+            tree.extend(self.children(parent));
+            visited += 1;
         }
+        tree.sort_unstable();
         tree
     }
 
+    pub fn children(&self, parent: u32) -> impl Iterator<Item = u32> {
+        self.by_parent.range((parent, 0)..=(parent, u32::MAX)).map(|&(_, id)| id)
+    }
+
     pub fn remove(&mut self, id: u32) {
-        self.sources.remove(&id);
+        if let Some(source) = self.sources.remove(&id) {
+            self.by_parent.remove(&(source.parent, id));
+        }
     }
 
     /// Lets a frame pass, and lists the sources that are due in the order that they fire.
@@ -186,7 +201,8 @@ impl TimeSources {
     }
 
     pub fn digest(&self, hasher: &mut impl Hasher) {
-        let Self { sources, game_state, next_id } = self;
+        // Who is whose child follows from the sources.
+        let Self { sources, by_parent: _, game_state, next_id } = self;
         (sources.len(), game_state, next_id).hash(hasher);
         for (id, source) in sources {
             id.hash(hasher);

@@ -28,6 +28,11 @@ impl Player {
         &*self.machine
     }
 
+    /// Keeps an expression, which is evaluated on a copy, from copying all of the memory.
+    pub fn share_storage(&mut self) {
+        self.machine.share_storage();
+    }
+
     /// The frames that were begun; so the number of the next one.
     pub fn frames_run(&self) -> u32 {
         self.frames_run
@@ -63,16 +68,13 @@ impl Player {
         setup.parting(self.digest_log.as_mut()?.take_parting()?, &self.inputs)
     }
 
-    /// The legend as the next frame will leave it, which takes running that frame on a copy.
-    pub fn next_legend(&mut self) -> Arc<Legend> {
-        if !self.machine.has_frames() {
-            return self.machine.legend().clone();
-        }
+    /// Runs the next frame on a copy, for the legend as that will leave it and for how it will end.
+    pub fn rehearse(&mut self) -> (Arc<Legend>, Outcome) {
         let input = &self.inputs.at(self.frames_run);
         let cancel = &AtomicBool::new(false);
         let mut copy = self.machine.snapshot();
-        copy.advance(Turn { input, tracer: None, log: &mut |_| (), reorder: None, paint: false, cancel });
-        copy.legend().clone()
+        let outcome = copy.advance(Turn { input, tracer: None, log: &mut |_| (), reorder: None, paint: false, cancel });
+        (copy.legend().clone(), outcome)
     }
 
     /// Runs the next frame, if there is one. A false from `log` stops the run.

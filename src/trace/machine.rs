@@ -132,6 +132,14 @@ pub struct Outcome {
     pub work: u64,
 }
 
+impl Outcome {
+    /// Whether the frame met a limit, and after so much work that tracing all of it would take minutes.
+    pub fn is_runaway(&self) -> bool {
+        const MOST_WORK_TRACED: u64 = 6_000_000;
+        self.work > MOST_WORK_TRACED && self.errors.last().is_some_and(|error| error.kind.is_limit())
+    }
+}
+
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Ending {
     /// The frame is complete and another can follow.

@@ -118,3 +118,13 @@ fn a_flag_raises_its_limit() {
     check(deep, "", 1, "--max-call-depth");
     assert_eq!(run_capped(deep, "--max-call-depth 30000").to_string(), "20000\nexit 0\n");
 }
+
+#[test]
+fn an_endless_loop_is_not_traced_to_its_end() {
+    let folder = Folder::new().with("s.json", scene(&[("create", "n = 0;"), ("step", "while (true) n++;")]));
+    let why = folder.run("why s.json error --max-steps 6100000");
+    assert!(why.status == Some(1) && why.stdout.contains("`--frame 1` to wait"), "{why}");
+    let trace = folder.run("trace s.json --var x --max-steps 6100000");
+    assert!(trace.status == Some(1) && trace.stderr.contains("stops after 1000000 records"), "{trace}");
+    assert!([why, trace].iter().all(|ran| ran.stderr.contains("is this an endless loop?")));
+}

@@ -242,7 +242,8 @@ fn distance_to_object(vm: &mut Vm, arguments: &[Value]) -> Result<Value> {
         ObjectDistance::CountsCaller => (None, 1e10),
     };
     let among = among(vm, arguments[0])?;
-    vm.spend(vm.host.members(&among).len() / HANDLED_PER_STEP)?;
+    // A box takes longer to work out than a position.
+    vm.spend(2 * vm.host.members(&among).len() / HANDLED_PER_STEP)?;
     let own = vm.host.bbox(this);
     let others = vm.host.active(&among).filter(|slot| Some(*slot) != skipped);
     Ok(others.map(|slot| gap(own, vm.host.bbox(slot))).reduce(f64::min).unwrap_or(none_found).into())

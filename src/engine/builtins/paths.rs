@@ -145,13 +145,7 @@ fn changing(builtins: &mut Builtins) {
         edit(vm, arguments[0], |path| path.precision = precision)
     });
     builtins.function("path_clear_points", 1..=1, |vm, arguments| edit(vm, arguments[0], |path| path.points.clear()));
-    builtins.function("path_add_point", 4..=4, |vm, arguments| {
-        let [x, y, speed] = reals(vm, &arguments[1..])?;
-        edit_some_points(vm, arguments[0], |path| {
-            path.points.push(PathPoint { x, y, speed });
-            1
-        })
-    });
+    builtins.function("path_add_point", 4..=4, add_point);
     builtins.function("path_insert_point", 5..=5, |vm, arguments| splice(vm, arguments, 0));
     builtins.function("path_change_point", 5..=5, |vm, arguments| splice(vm, arguments, 1));
     builtins.function("path_delete_point", 2..=2, |vm, arguments| splice(vm, arguments, 1));
@@ -214,10 +208,23 @@ fn add(vm: &mut Vm, path: Path) -> Result<Value> {
     let paths = Arc::make_mut(&mut vm.host.navigation.paths);
     let index = paths.iter().skip(own).position(Option::is_none).map_or(paths.len(), |free| own + free);
     paths.resize(paths.len().max(index + 1), None);
-    vm.heap.charge(size_of::<Track>() + size_of_val(&path.points[..]));
-    paths[index] = Some(Arc::new(Track::new(Path { name: "__newpath".into(), ..path })));
+    let track = Track::new(Path { name: "__newpath".into(), ..path });
+    vm.heap.charge(track.bytes());
+    paths[index] = Some(Arc::new(track));
     vm.spend(index / SCANNED_PER_STEP)?;
     Ok(index.into())
+}
+
+fn add_point(vm: &mut Vm, arguments: &[Value]) -> Result<Value> {
+    let [x, y, speed] = reals(vm, &arguments[1..])?;
+    let index = path_index(vm, arguments[0])?;
+    let Some(track) = vm.host.navigation.track_mut(index) else { return DONE };
+    track.add_point(PathPoint { x, y, speed });
+    let points = track.path().points.len();
+    let corners = track.most_corners_per_point();
+    vm.spend(corners * STEPS_PER_CORNER)?;
+    vm.reserve_items(points * ITEMS_PER_POINT, (1 + corners) * ITEMS_PER_POINT)?;
+    DONE
 }
 
 pub fn edit(vm: &mut Vm, value: Value, change: impl FnOnce(&mut Path)) -> Result<Value> {
@@ -231,12 +238,13 @@ pub fn edit(vm: &mut Vm, value: Value, change: impl FnOnce(&mut Path)) -> Result
 fn edit_some_points(vm: &mut Vm, value: Value, change: impl FnOnce(&mut Path) -> usize) -> Result<Value> {
     let index = path_index(vm, value)?;
     let Some(track) = vm.host.navigation.track_mut(index) else { return DONE };
+    let bytes_before = track.bytes();
     let path = track.edit();
-    let before = path.points.len();
     let handled = change(path);
     let after = path.points.len();
+    let added_bytes = track.bytes().saturating_sub(bytes_before);
     vm.spend(handled / HANDLED_PER_STEP)?;
-    vm.reserve_items(after * ITEMS_PER_POINT, after.saturating_sub(before) * ITEMS_PER_POINT)?;
+    vm.reserve_items(after * ITEMS_PER_POINT, added_bytes / size_of::<Value>())?;
     DONE
 }
 

@@ -182,6 +182,7 @@ fn plan(vm: &mut Vm, arguments: &[Value], obstacles: Obstacles, detour: Option<f
             break true;
         }
         vm.limits.check(Limit::ArrayLength, points.len() * paths::ITEMS_PER_POINT)?;
+        vm.limits.check(Limit::HeapBytes, points.len() * (size_of::<Point>() + size_of::<PathPoint>()))?;
         idle = if walker.at == from { idle + 1 } else { 0 };
         // A turn on the spot repeats its point.
         if idle == 0 || detour.is_some() {

@@ -1,9 +1,9 @@
 //! Going to rooms, and reading and changing them.
 
 use super::{DONE, existing, index, object, point};
-use crate::base::Limit;
-use crate::engine::rooms::Departure;
+use crate::engine::rooms::{Departure, room_bytes};
 use crate::engine::{Builtins, Vm};
+use crate::gml::library::reserve_bytes;
 use crate::gml::{Fault, Result, Scope, Value};
 use crate::project::{PlacedInstance, Room, RoomId, Transform};
 use crate::trace::{Effect, EngineError, Wanted};
@@ -104,7 +104,7 @@ fn add_instance(vm: &mut Vm, arguments: &[Value]) -> Result<Value> {
     let object = object(vm, arguments[3])?;
     let id = vm.host.new_id();
     edit(vm, arguments[0], |room| room.instances.push(PlacedInstance::new(id, object, Transform::at(x, y))))?;
-    check_size(vm)?;
+    reserve_bytes(vm, size_of::<PlacedInstance>())?;
     Ok(id.0.into())
 }
 
@@ -142,18 +142,12 @@ fn copy(vm: &mut Vm, value: Value) -> Result<Room> {
         placed.id = vm.host.new_id();
     }
     vm.spend(copy.instances.len())?;
+    reserve_bytes(vm, room_bytes(&copy))?;
     Ok(copy)
 }
 
 fn add(vm: &mut Vm, room: Room) -> Result<Value> {
     let id = vm.host.rooms.definitions.add(Room { name: "__newroom".into(), ..room });
-    check_size(vm)?;
+    reserve_bytes(vm, size_of::<Room>())?;
     Ok(id.into())
-}
-
-/// The rooms that scripts have made or changed count as script memory.
-fn check_size(vm: &mut Vm) -> Result<()> {
-    let bytes = vm.host.rooms.edited_bytes();
-    vm.spend(vm.host.rooms.definitions.count() as usize)?;
-    Ok(vm.limits.check(Limit::HeapBytes, bytes)?)
 }

@@ -2,6 +2,7 @@
 
 use super::DONE;
 use crate::base::{Position, SourceId};
+use crate::engine::cost::SCANNED_PER_STEP;
 use crate::engine::{Builtins, Vm};
 use crate::gml::{Result, Value};
 
@@ -18,6 +19,7 @@ fn skip_errors(vm: &mut Vm, arguments: &[Value]) -> Result<Value> {
     let source = vm.host.project.sources.iter().position(|source| &*source.name == name);
     let line = u32::try_from(vm.int(arguments[1])?).unwrap_or_default();
     let at = source.map(|source| Position { source: SourceId(source as u32), line });
+    vm.spend((vm.host.project.sources.len() + vm.library.skipping.lines.len()) / SCANNED_PER_STEP)?;
     let lines = &mut vm.library.skipping.lines;
     lines.extend(at.filter(|at| !lines.contains(at)));
     DONE

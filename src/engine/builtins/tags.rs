@@ -12,6 +12,9 @@ use crate::engine::{Builtins, Vm};
 use crate::gml::{Result, Value};
 use crate::project::AssetKind;
 
+/// A change copies and hashes each of the asset's tags.
+const STEPS_PER_TAG: usize = 4;
+
 pub fn declare(builtins: &mut Builtins) {
     builtins.function("asset_get_tags", 1..=2, |vm, arguments| {
         let tags = asset(vm, arguments, 1)?.map(|asset| tags_of(vm, asset));
@@ -121,7 +124,7 @@ fn change_tags(vm: &mut Vm, asset: Option<Name>, edit: impl FnOnce(&[String]) ->
     let Some(asset) = asset else { return Ok(false.into()) };
     let tags = edit(&tags_of(vm, asset));
     let differs = tags != tags_of(vm, asset);
-    vm.spend(tags.iter().map(String::len).sum())?;
+    vm.spend(tags.iter().map(|tag| tag.len() + STEPS_PER_TAG).sum())?;
     Arc::make_mut(&mut vm.host.changed_tags).insert(asset, tags);
     Ok(differs.into())
 }

@@ -75,8 +75,9 @@ fn queries(builtins: &mut Builtins) {
         .effect(Effect::AsksAboutResource);
     builtins.function("time_source_get_children", 1..=1, |vm, arguments| {
         let Ok(parent) = source_id(vm, arguments[0]) else { return DONE };
-        let children = vm.host.time_sources.iter().filter(|(_, source)| source.parent == parent);
-        let children: Vec<Value> = children.map(|(id, _)| Value::reference(RefKind::TimeSource, id as i32)).collect();
+        let children = vm.host.time_sources.children(parent);
+        let children: Vec<Value> = children.map(|id| Value::reference(RefKind::TimeSource, id as i32)).collect();
+        vm.spend(children.len() / HANDLED_PER_STEP)?;
         vm.new_array(children)
     });
 }
@@ -162,8 +163,9 @@ fn destroy(vm: &mut Vm, arguments: &[Value]) -> Result<Value> {
 }
 
 fn tree(vm: &mut Vm, root: u32) -> Result<Vec<u32>> {
-    vm.spend(vm.host.time_sources.count() / HANDLED_PER_STEP)?;
-    Ok(vm.host.time_sources.tree(root))
+    let tree = vm.host.time_sources.tree(root);
+    vm.spend(tree.len())?;
+    Ok(tree)
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]

@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use super::{DONE, callback, existing, index};
-use crate::engine::cost::SHIFTED_PER_STEP;
+use crate::engine::cost::{SCANNED_PER_STEP, SHIFTED_PER_STEP};
 use crate::engine::fields::or_none;
 use crate::engine::timelines::{MomentAction, Timeline, TimelineMoment};
 use crate::engine::{Builtins, Vm};
@@ -20,6 +20,7 @@ pub fn declare(builtins: &mut Builtins) {
         vm.new_text(timeline(vm, arguments[0]).map_or("<undefined>", |timeline| timeline.name.as_str()))
     });
     builtins.function("timeline_size", 1..=1, |vm, arguments| {
+        spend_on_moments(vm, arguments[0])?;
         Ok(timeline(vm, arguments[0])?.moments.chunk_by(|a, b| a.time == b.time).count().into())
     });
     builtins.function("timeline_max_moment", 1..=1, |vm, arguments| {
@@ -34,6 +35,7 @@ pub fn declare(builtins: &mut Builtins) {
         .function("timeline_clear", 1..=1, |vm, arguments| edit(vm, arguments[0], |timeline| timeline.moments.clear()));
     builtins.function("timeline_moment_clear", 2..=2, |vm, arguments| {
         let time = index(vm, arguments[1]);
+        spend_on_moments(vm, arguments[0])?;
         edit(vm, arguments[0], |timeline| timeline.moments.retain(|moment| Some(moment.time) != time))
     });
     builtins.function("timeline_moment_add_script", 3..=3, add_moment);
@@ -41,6 +43,10 @@ pub fn declare(builtins: &mut Builtins) {
 
 fn timeline<'a>(vm: &'a Vm, value: Value) -> Result<&'a Timeline> {
     index(vm, value).and_then(|index| vm.host.timeline(index)).ok_or_else(|| vm.expected(Wanted::Timeline, value))
+}
+
+fn spend_on_moments(vm: &mut Vm, value: Value) -> Result<()> {
+    vm.spend(timeline(vm, value)?.moments.len() / SCANNED_PER_STEP)
 }
 
 fn timeline_slot<'a>(vm: &'a mut Vm, value: Value) -> Result<&'a mut Option<Timeline>> {
@@ -66,6 +72,9 @@ fn add_timeline(vm: &mut Vm, _: &[Value]) -> Result<Value> {
 fn add_moment(vm: &mut Vm, arguments: &[Value]) -> Result<Value> {
     let time = index(vm, arguments[1]).ok_or_else(|| vm.expected(Wanted::TimelineMoment, arguments[1]))?;
     let action = MomentAction::Function(callback(vm, arguments[2])?);
-    vm.spend(timeline(vm, arguments[0])?.moments.len() / SHIFTED_PER_STEP)?;
+    let moments = &timeline(vm, arguments[0])?.moments;
+    let later = moments.len() - moments.partition_point(|other| other.time <= time);
+    vm.spend(later / SHIFTED_PER_STEP)?;
+    vm.heap.charge(size_of::<TimelineMoment>());
     edit(vm, arguments[0], |timeline| timeline.insert(TimelineMoment { time, action }))
 }

@@ -20,6 +20,7 @@ use transfers::{Transfer, TransferGroup};
 
 use super::digest::hash_plain_data;
 use super::{Builtins, Vm, records};
+use crate::base::allocation;
 use crate::gml::library::{destroy_map, map_of, reserve_bytes};
 use crate::gml::{Result, Value};
 use crate::trace::{AsyncEvent, Event, Kind, MessageOrigin, MessageRecord, MessageStage, RefKind};
@@ -140,11 +141,11 @@ impl Message {
     fn bytes(&self) -> usize {
         let texts = self.entries.iter().map(|(_, entry)| if let Entry::Text(text) = entry { text.len() } else { 0 });
         let task = match &self.task {
-            Some(Task::Transfer(transfers)) => transfers.iter().map(Transfer::bytes).sum(),
+            Some(Task::Transfer(transfers)) => allocation::block(transfers.iter().map(Transfer::bytes).sum()),
             Some(Task::Zip(job)) => job.bytes(),
             Some(Task::LoadAudioGroup(_)) | None => 0,
         };
-        size_of::<Self>() + size_of_val(&self.entries[..]) + texts.sum::<usize>() + task
+        size_of::<Self>() + allocation::list::<(&str, Entry)>(self.entries.len()) + texts.sum::<usize>() + task
     }
 
     /// Does its task, and makes the map for `async_load`.

@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 
 use super::{Message, answer, post};
 use crate::engine::builtins::index;
-use crate::engine::cost::SCANNED_PER_STEP;
+use crate::engine::cost::HANDLED_PER_STEP;
 use crate::engine::{Builtins, Vm};
 use crate::gml::{Result, Value};
 use crate::trace::{AsyncEvent, Effect, MessageOrigin};
@@ -96,7 +96,7 @@ fn fail_cloud(vm: &mut Vm, _: &[Value]) -> Result<Value> {
 }
 
 fn create_socket(vm: &mut Vm, _: &[Value]) -> Result<Value> {
-    vm.spend(vm.host.messages.network.sockets.len() / SCANNED_PER_STEP)?;
+    vm.spend(vm.host.messages.network.sockets.len() / HANDLED_PER_STEP)?;
     let sockets = &mut vm.host.messages.network.sockets;
     let lowest_free = sockets.iter().zip(0..).take_while(|&(&socket, number)| socket == number).count() as u32;
     if lowest_free == MOST_SOCKETS {

@@ -5,6 +5,7 @@ use std::sync::Arc;
 use ecow::{EcoString, eco_format};
 
 use super::{Message, Task, answer};
+use crate::base::allocation;
 use crate::engine::{Builtins, Vm, records};
 use crate::gml::library::{
     buffer_bytes, buffer_number, is_absolute, load_file, load_into_buffer, reserve_bytes, save_file,
@@ -41,7 +42,7 @@ impl Transfer {
     pub fn bytes(&self) -> usize {
         size_of::<Self>()
             + match self {
-                Transfer::Save { file, bytes } => file.len() + bytes.len(),
+                Transfer::Save { file, bytes } => allocation::block(file.len()) + allocation::block(bytes.len()),
                 Transfer::Load { files, .. } => files.iter().map(EcoString::len).sum(),
             }
     }

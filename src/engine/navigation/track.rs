@@ -3,7 +3,7 @@
 use std::hash::Hasher;
 use std::sync::OnceLock;
 
-use crate::base::PortableMaths;
+use crate::base::{PortableMaths, allocation};
 use crate::engine::digest::hash_plain_data;
 use crate::project::{Path, PathPoint};
 
@@ -13,11 +13,20 @@ const SHORT_PIECE: f64 = 4.0;
 #[derive(Clone, Debug)]
 pub struct Track {
     path: Path,
-    /// The corners, each with its distance from the start. Worked out when first needed.
-    corners: OnceLock<Vec<(PathPoint, f64)>>,
+    /// Worked out when first needed.
+    corners: OnceLock<Corners>,
     /// A script has been charged for the corners since the last edit. `corners` cannot tell that, since any copy of
     /// the game may fill it.
     pub is_paid_for: bool,
+}
+
+#[derive(Clone, Debug, Default)]
+struct Corners {
+    /// Each with its distance from the start.
+    all: Vec<(PathPoint, f64)>,
+    /// How many of them stay as they are when a point is added to the end. The rest lead to that end, or back from it.
+    settled: usize,
+    points_seen: usize,
 }
 
 fn between(from: PathPoint, to: PathPoint, along: f64) -> PathPoint {
@@ -30,7 +39,7 @@ fn distance(from: PathPoint, to: PathPoint) -> f64 {
 }
 
 /// Adds the inner points of the curve that leaves `from` towards `control` and arrives at `to`.
-fn subdivide(from: PathPoint, control: PathPoint, to: PathPoint, depth: u32, points: &mut Vec<PathPoint>) {
+fn subdivide(from: PathPoint, control: PathPoint, to: PathPoint, depth: u32, points: &mut Corners) {
     let Some(depth) = depth.checked_sub(1) else { return };
     let before = between(from, control, 0.5);
     let after = between(control, to, 0.5);
@@ -44,36 +53,44 @@ fn subdivide(from: PathPoint, control: PathPoint, to: PathPoint, depth: u32, poi
     }
 }
 
-fn corner_points(path: &Path) -> Vec<PathPoint> {
-    let mut points = if path.smooth { smoothed_points(path) } else { path.points.clone() };
-    if path.closed
-        && let Some(&first) = points.first()
-    {
-        points.push(first);
+impl Corners {
+    /// Takes in the points that were added to the end of `path` since the last call.
+    fn catch_up(&mut self, path: &Path) {
+        self.all.truncate(self.settled);
+        let count = path.points.len();
+        for index in self.points_seen..count {
+            match index {
+                _ if !path.smooth || (index == 0 && !path.closed) => self.push(path.points[index]),
+                0 | 1 => {}
+                _ => self.push_curve(path, index - 2),
+            }
+        }
+        self.points_seen = count;
+        self.settled = self.all.len();
+        if path.closed {
+            for start in (count.saturating_sub(2)..count).filter(|_| path.smooth) {
+                self.push_curve(path, start);
+            }
+            if let Some(&(first, _)) = self.all.first() {
+                self.push(first);
+            }
+        } else if let Some(&last) = path.points.last().filter(|_| path.smooth) {
+            self.push(last);
+        }
     }
-    points
-}
 
-/// Each point bends a curve between the middles of its two sides. An open path keeps its ends as they are.
-fn smoothed_points(path: &Path) -> Vec<PathPoint> {
-    let count = path.points.len();
-    let curves = if path.closed { count } else { count.saturating_sub(2) };
-    let mut points = Vec::new();
-    if !path.closed {
-        points.extend(path.points.first());
-    }
-    for start in 0..curves {
-        let before = path.points[start];
-        let control = path.points[(start + 1) % count];
-        let after = path.points[(start + 2) % count];
+    /// The point after `start` bends a curve between the middles of its two sides.
+    fn push_curve(&mut self, path: &Path, start: usize) {
+        let [before, control, after] = [0, 1, 2].map(|offset| path.points[(start + offset) % path.points.len()]);
         let from = between(before, control, 0.5);
         let to = between(control, after, 0.5);
-        subdivide(from, control, to, path.precision.min(Path::HIGHEST_PRECISION), &mut points);
+        subdivide(from, control, to, path.precision.min(Path::HIGHEST_PRECISION), self);
     }
-    if !path.closed {
-        points.extend(path.points.last());
+
+    fn push(&mut self, point: PathPoint) {
+        let along = self.all.last().map_or(0.0, |&(last, along)| along + distance(last, point));
+        self.all.push((point, along));
     }
-    points
 }
 
 impl Track {
@@ -91,15 +108,25 @@ impl Track {
         &mut self.path
     }
 
+    /// Unlike `edit`, it keeps what has been measured.
+    pub fn add_point(&mut self, point: PathPoint) {
+        self.path.points.push(point);
+        if let Some(corners) = self.corners.get_mut() {
+            corners.catch_up(&self.path);
+        }
+    }
+
+    pub fn most_corners_per_point(&self) -> usize {
+        if self.path.smooth { 1 << self.path.precision.min(Path::HIGHEST_PRECISION) } else { 1 }
+    }
+
     pub fn corners(&self) -> &[(PathPoint, f64)] {
-        self.corners.get_or_init(|| {
-            let mut corners: Vec<(PathPoint, f64)> = Vec::new();
-            for point in corner_points(&self.path) {
-                let along = corners.last().map_or(0.0, |&(last, along)| along + distance(last, point));
-                corners.push((point, along));
-            }
+        let measure = || {
+            let mut corners = Corners::default();
+            corners.catch_up(&self.path);
             corners
-        })
+        };
+        &self.corners.get_or_init(measure).all
     }
 
     pub fn length(&self) -> f64 {
@@ -122,7 +149,10 @@ impl Track {
 
     /// An estimate, which allows for the corners whether or not they have been worked out.
     pub fn bytes(&self) -> usize {
-        size_of::<Self>() + 3 * size_of_val(&self.path.points[..])
+        let points = self.path.points.len();
+        allocation::shared::<Self>()
+            + allocation::list::<PathPoint>(points)
+            + allocation::list::<(PathPoint, f64)>(points * self.most_corners_per_point())
     }
 
     pub fn digest(&self, hasher: &mut impl Hasher) {

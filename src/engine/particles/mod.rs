@@ -21,6 +21,7 @@ pub use places::{Place, enter_room};
 pub use system::{System, update_all};
 
 use super::digest::{hash_plain_data, hash_slots};
+use crate::base::allocation;
 use crate::base::{Footprint, Name};
 use crate::gml::library::Generator;
 use crate::profile::Rng;
@@ -101,7 +102,7 @@ impl Template {
     }
 
     fn bytes(&self) -> usize {
-        size_of::<Self>() + size_of_val(&self.emitters[..])
+        allocation::shared::<Self>() + allocation::list::<EmitterSettings>(self.emitters.len())
     }
 }
 

@@ -133,7 +133,7 @@ fn carry_over(world: &mut World, id: SystemId) {
             if world.scenery.room.layers.named(&name).is_none() {
                 world.scenery.create_layer(depth, Some(&name));
             }
-            let layer = world.scenery.room.layers.named(&name).cloned();
+            let layer = world.scenery.room.layers.named(&name).map(Layer::without_elements);
             layer.map_or(Place::Depth(depth), |layer| world.place_on_layer(&layer))
         }
     };

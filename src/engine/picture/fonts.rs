@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 use std::hash::{Hash, Hasher};
 use std::sync::Arc;
 
-use crate::base::{Name, path_text};
+use crate::base::{Name, allocation, path_text};
 use crate::engine::digest::hash_plain_data;
 use crate::profile::Dialect;
 use crate::project::{Font, Project, Sprite, SpriteFrame};
@@ -165,7 +165,7 @@ impl Face {
     }
 
     pub fn bytes(&self) -> usize {
-        size_of::<Face>() + self.family.len() + self.glyphs.len() * size_of::<Glyph>()
+        allocation::shared::<Face>() + self.family.len() + allocation::tree::<(char, Glyph)>(self.glyphs.len())
     }
 
     /// Its own advances are not known, and Arial's stand in for them.

@@ -32,7 +32,7 @@ use self::fonts::Fonts;
 use self::raster::ImageFiles;
 use self::surfaces::{Readback, Surface, unknown_sheet};
 use super::scenery::ViewPass;
-use crate::base::Footprint;
+use crate::base::{Footprint, allocation};
 use crate::gml::Marker;
 use crate::project::{Project, WHITE};
 use crate::trace::{Affine, Item, Shape, Sheet, Vertex};
@@ -193,9 +193,10 @@ impl Canvas {
     }
 
     pub fn mark(&self, marker: &mut Marker<'_>) {
-        marker.count(self.surfaces.len() * (size_of::<Surface>() + size_of::<Sheet>()) + self.fonts.bytes());
-        // The lists' own bounds do not cover a block of pixels that fills a surface.
+        marker.count(allocation::tree::<(u32, Surface)>(self.surfaces.len()) + self.fonts.bytes());
         for surface in self.surfaces.values() {
+            marker.count(allocation::shared::<Sheet>() + allocation::list::<Item>(surface.sheet.items.len()));
+            // The lists' own bounds do not cover a block of pixels that fills a surface.
             if let Some(Item { shape: Shape::Pixels(pixels), .. }) = surface.sheet.items.first() {
                 marker.count(pixels.rgba.len());
             }

@@ -6,7 +6,7 @@ use std::sync::Arc;
 use ecow::{EcoString, eco_format};
 
 use super::{Scenery, TileMap};
-use crate::base::{Footprint, Name};
+use crate::base::{Footprint, Name, PagedVec, allocation};
 use crate::gml::Value;
 use crate::project::{self, Area, ImageId, LayerContent, Room, Transform};
 
@@ -189,6 +189,11 @@ impl Layer {
         [self.scripts[0], self.scripts[1], self.look.shader, self.look.filter.unwrap_or_default()]
     }
 
+    /// A copy to hold while the layer is added to. With the elements, each addition would copy them all.
+    pub fn without_elements(&self) -> Self {
+        Self { elements: Arc::default(), ..self.clone() }
+    }
+
     pub fn elements(&self) -> &BTreeMap<u32, Element> {
         &self.elements
     }
@@ -300,8 +305,10 @@ impl Footprint for Layers {
             }
             let older_cells = |id| Some(&*older?.get(id)?.tiles.as_ref()?.cells);
             let maps = layer.elements.iter().filter_map(|(id, element)| Some((id, element.tiles.as_ref()?)));
-            let cells: usize = maps.map(|(id, tiles)| tiles.cells.bytes_beyond(older_cells(id))).sum();
-            cells + layer.elements.len() * size_of::<Element>()
+            let cells = maps
+                .map(|(id, tiles)| tiles.cells.bytes_beyond(older_cells(id)) + allocation::shared::<PagedVec<u32>>());
+            let elements = allocation::tree::<(u32, Element)>(layer.elements.len());
+            allocation::shared::<BTreeMap<u32, Element>>() + elements + cells.sum::<usize>() + layer.name.len()
         };
         size_of_val(&self.0[..]) + self.iter().map(unshared_bytes).sum::<usize>()
     }

@@ -23,7 +23,7 @@ pub use views::{Camera, VIEWS, ViewPass, Views};
 use super::cost::HANDLED_PER_STEP;
 use super::editable::Editable;
 use super::world::World;
-use crate::base::Footprint;
+use crate::base::{Footprint, allocation};
 use crate::gml::{InstanceSlot, Marker, Value};
 use crate::project::{AnimationSpeed, ImageId, Project, Room, RoomId, Sprite};
 
@@ -157,7 +157,10 @@ impl Footprint for Scenery {
     fn bytes_beyond(&self, older: Option<&Self>) -> usize {
         let mut older_layers = older.into_iter().flat_map(Self::all_layers);
         let layers: usize = self.all_layers().map(|layers| layers.bytes_beyond(older_layers.next())).sum();
-        layers + self.cameras.len() * size_of::<Camera>() + self.stored.len() * size_of::<RoomScenery>()
+        layers
+            + allocation::tree::<(i32, Camera)>(self.cameras.len())
+            + allocation::tree::<(i32, views::GivenMatrices)>(self.matrices.len())
+            + self.stored.len() * size_of::<RoomScenery>()
     }
 }
 

@@ -38,6 +38,22 @@ fn twice_the_size_takes_about_twice_the_steps() {
         r#"s = ""; repeat (n) { s += "é"; string_char_at(s, string_length(s)); }"#,
         r#"s = ""; repeat (n) { s += "é"; string_starts_with(s, "a"); string_ends_with(s, "a"); }"#,
         r#"ini_open("a"); repeat (n) { ini_write_real("a", "b", 1); ini_key_delete("a", "b"); }"#,
+        r#"s = ""; for (var i = 0; i < n; i++) s = $"{s}{i}, ";"#,
+        r#"s = ""; for (var i = 0; i < n; i++) { s = string_concat(s, i); s = string_join(", ", s, i); }"#,
+        "var q = ds_priority_create(); for (var i = 0; i < n; i++) ds_priority_add(q, i, i);
+         for (var i = n - 1; i >= 0; i--) { ds_priority_change_priority(q, i, -i); ds_priority_delete_value(q, i); }",
+        "var q = ds_priority_create(), nodes = array_create_ext(n, function() { return {}; });
+         for (var i = 0; i < n; i++) ds_priority_add(q, nodes[i], string(i));
+         for (var i = 0; i < n; i++) ds_priority_find_priority(q, nodes[i]);
+         repeat (n) ds_priority_delete_min(q);",
+        "var p = path_add(); for (var i = 0; i < n; i++) { path_add_point(p, i, 1, 100); path_get_length(p); }",
+        "var a = [], l = ds_list_create(); repeat (n) { array_insert(a, 0, 1); ds_list_insert(l, 0, 1); }
+         repeat (n) { array_shift(a); ds_list_delete(l, 0); }",
+        "repeat (n) room_add();",
+        "repeat (n) time_source_start(time_source_create(time_source_game, 5, time_source_units_frames, say));",
+        r#"var s = string_repeat("a,", n); for (var at = 2 * n; at > 0;) at = string_last_pos_ext(",", s, at) - 1;"#,
+        "var t = timeline_add(); for (var i = 0; i < n; i++) timeline_moment_add_script(t, i, say);",
+        "repeat (n) audio_create_play_queue(buffer_u8, 8000, audio_mono);",
     ] {
         let [small, large] = [10_000, 20_000].map(|size| work_of(&script(&format!("var n = {size}; {code}"))));
         assert!(large < small * 5 / 2, "{small} steps, then {large}: {code}");
@@ -100,6 +116,95 @@ fn a_long_queue_gives_the_oldest_of_equal_priorities() {
         }
         say(wrong, ds_priority_size(q));"#;
     assert_eq!(log_of(code), "0/0");
+}
+
+#[test]
+fn a_long_queue_finds_the_oldest_value_that_a_scan_would() {
+    let code = r#"var q = ds_priority_create(), values = ds_list_create(), priorities = [], wrong = 0;
+        var kinds = [1, 1 + 0.00000001, int64(1), true, "1", " 1", 2, "2", "a", "b", undefined, NaN, [], [], {}, {},
+            self, id, say, int64(1) << 60, (int64(1) << 60) + int64(1), infinity];
+        for (var i = 0; i < 1500; i++) {
+            var value = kinds[irandom(array_length(kinds) - 1)], at = ds_list_find_index(values, value);
+            wrong += ds_priority_find_priority(q, value) != (at < 0 ? undefined : priorities[at]);
+            if (i < 100 || (i < 900 && irandom(1))) {
+                ds_priority_add(q, value, i);
+                ds_list_add(values, value);
+                array_push(priorities, i);
+            } else if (at >= 0) {
+                ds_priority_delete_value(q, value);
+                ds_list_delete(values, at);
+                array_delete(priorities, at, 1);
+            }
+        }
+        say(wrong, ds_priority_size(q) == ds_list_size(values));"#;
+    assert_eq!(log_of(code), "0/1");
+}
+
+#[test]
+fn a_long_queue_puts_numbers_before_strings() {
+    let code = r#"var q = ds_priority_create(), sorted = [], wrong = 0;
+        for (var i = 0; i < 200; i++) {
+            array_push(sorted, choose(irandom(50), string(irandom(50)), int64(irandom(50)) << 40));
+            ds_priority_add(q, sorted[i], sorted[i]);
+        }
+        array_sort(sorted, true);
+        for (var i = 0; i < 200; i++) wrong += ds_priority_delete_min(q) != sorted[i];
+        say(wrong);"#;
+    assert_eq!(log_of(code), "0");
+}
+
+#[test]
+fn a_path_that_is_measured_as_it_grows_ends_the_same() {
+    let code = "var wrong = 0;
+        for (var shape = 0; shape < 4; shape++) {
+            var p = path_add();
+            path_set_kind(p, shape % 2);
+            path_set_closed(p, shape div 2);
+            repeat (12) {
+                path_add_point(p, random(200), random(200), 100);
+                var fresh = path_duplicate(p);
+                wrong += path_get_length(p) != path_get_length(fresh) || path_get_x(p, 0.7) != path_get_x(fresh, 0.7);
+            }
+        }
+        say(wrong);";
+    assert_eq!(log_of(code), "0");
+}
+
+#[test]
+fn a_template_that_starts_with_a_long_string_leaves_it_as_it_was() {
+    let code = r#"var s = string_repeat("é", 300), a = $"{s}{1}x", b = $"{a}y", c = string_join("-", a, 2, s);
+        say(a == s + "1x", b == s + "1xy", c == s + "1x-2-" + s, $"<{s}" == "<" + s, string_length(s));"#;
+    assert_eq!(log_of(code), "1/1/1/1/300");
+}
+
+/// Each figure is about what one round was measured to take from the system, in bytes.
+#[test]
+fn the_heap_limit_counts_overheads() {
+    const LIMIT: usize = 2 << 20;
+    let settings = Settings { limits: Limits { heap_bytes: LIMIT, ..Limits::default() }, ..Settings::default() };
+    for (start, round, bytes) in [
+        ("c = 0;", "c = { next: c };", 130),
+        ("c = {};", "c[$ string(i)] = i;", 160),
+        ("c = [];", "array_push(c, array_create(300));", 4200),
+        ("", "ds_map_add(ds_map_create(), 1, 1);", 780),
+        ("", "surface_create(1, 1);", 220),
+        ("", "camera_create();", 200),
+        (r#"ini_open("a");"#, r#"ini_write_real(string(i), "k", 1);"#, 300),
+    ] {
+        let rounds = LIMIT * 5 / 4 / bytes;
+        let log = script(&format!("{start} for (var i = 0; i < {rounds}; i++) {round}")).log(&settings);
+        assert!(log.contains("--max-heap-bytes"), "{round}: {log}");
+    }
+    let log = script("a = array_create(200000); b = array_create(200000); say(1);").log(&settings);
+    assert!(log.contains("array_create: past the limit"), "{log}");
+}
+
+#[test]
+fn an_ini_key_that_is_deleted_no_longer_counts_towards_the_file() {
+    let settings = Settings { limits: Limits { file_bytes: 10_000, ..Limits::default() }, ..Settings::default() };
+    let code =
+        r#"ini_open("a"); repeat (1000) { ini_write_real("s", "k", 1); ini_key_delete("s", "k"); } say("done");"#;
+    assert_eq!(script(code).log(&settings), "done");
 }
 
 #[test]

@@ -6,6 +6,8 @@
 
 /// Items that are copied or looked at once.
 pub const ITEMS_PER_STEP: usize = 4;
+/// Items that shift along an array or a list, a page at a time.
+pub const SHIFTED_ITEMS_PER_STEP: usize = 32;
 /// One step's worth of items, for work that costs a step however small it is.
 pub const ONE_STEP_OF_ITEMS: usize = ITEMS_PER_STEP;
 /// Hashing an item into a set costs as much as looking at this many.

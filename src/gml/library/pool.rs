@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 use std::sync::Arc;
 
-use crate::base::Footprint;
+use crate::base::{Footprint, allocation};
 
 #[derive(Clone, Default, Hash)]
 pub struct Pool<T> {
@@ -20,7 +20,7 @@ struct PoolSlot<T> {
 
 impl<T: Clone + Default> Pool<T> {
     /// What an empty one costs.
-    pub const SLOT_BYTES: usize = size_of::<T>() + 2 * size_of::<PoolSlot<T>>();
+    pub const SLOT_BYTES: usize = allocation::shared::<T>() + size_of::<PoolSlot<T>>();
 
     /// Takes the lowest free number, as GameMaker does.
     pub fn add(&mut self, item: T) -> u32 {

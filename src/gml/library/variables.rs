@@ -10,6 +10,7 @@ use super::arguments::{call_back, non_negative, optional, text_argument};
 use super::costs;
 use super::records;
 use crate::base::Footprint;
+use crate::base::allocation;
 use crate::gml::{Builtins, Heap, Host, Method, Result, Role, StructId, Value, ValueKind, Vm};
 use crate::trace::{Datum, Effect, Owner, Wanted};
 
@@ -139,7 +140,7 @@ fn hash(vm: &mut Vm<'_, impl Host>, args: &[Value]) -> Result<Value> {
     if let Some(index) = reflection.hashed.get_index_of(&name) {
         return Ok((FIRST_HASH + index).into());
     }
-    let bytes = name.len() + 2 * size_of::<EcoString>();
+    let bytes = name.len() + 2 * size_of::<EcoString>() + allocation::table::<usize>(1);
     reflection.hashed_bytes += bytes;
     vm.heap.charge(bytes);
     let (index, _) = Arc::make_mut(&mut reflection.hashed).insert_full(name);

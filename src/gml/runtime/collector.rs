@@ -3,14 +3,22 @@
 use std::hash::{Hash, Hasher};
 use std::sync::Arc;
 
+use ecow::EcoString;
+
 use super::arena::ReachedCells;
 use super::heap::{Array, LEAST_ALLOWANCE, StructData};
 use super::value::tag;
-use super::{Heap, Key, Method, StructId, Text, TextId, Value};
-use crate::base::digest_hasher;
+use super::{Heap, Method, StructId, Text, TextId, Value};
+use crate::base::{Footprint, allocation, digest_hasher};
 
-/// A heap that is close to its limit may still grow by this fraction of it, or it would be collected without pause.
-const LEAST_HEADROOM_DIVISOR: usize = 8;
+/// What is charged for an allocation leaves out its overheads, so memory may grow by this many times as much.
+const MOST_BYTES_PER_CHARGED: usize = 4;
+/// A heap that is close to its limit may still be charged this fraction of it, or it would be collected without pause.
+const LEAST_HEADROOM_DIVISOR: usize = 32;
+/// A cell's share of its chunk and of the bitmaps,
+const CELL_OVERHEAD: usize = 4;
+/// and for one that holds values, its place among those that wait to be walked.
+const HOLDER_OVERHEAD: usize = CELL_OVERHEAD + size_of::<Value>();
 
 /// Walks everything reachable from the values it is shown.
 pub struct Marker<'h> {
@@ -88,9 +96,12 @@ impl<'h> Marker<'h> {
             tag::ARRAY if heap.arrays.mark(&mut reached.arrays, index) => self.pending.push(value),
             tag::METHOD if heap.methods.mark(&mut reached.methods, index) => self.pending.push(value),
             tag::TEXT if heap.texts.mark(&mut reached.texts, index) => {
-                reached.bytes += Text::CELL_BYTES + heap.reach_text(TextId(index), &mut reached.long_texts);
+                reached.bytes +=
+                    Text::CELL_BYTES + CELL_OVERHEAD + heap.reach_text(TextId(index), &mut reached.long_texts);
             }
-            tag::WIDE_INT if heap.wide_ints.mark(&mut reached.wide_ints, index) => reached.bytes += size_of::<i64>(),
+            tag::WIDE_INT if heap.wide_ints.mark(&mut reached.wide_ints, index) => {
+                reached.bytes += size_of::<i64>() + CELL_OVERHEAD
+            }
             _ => {}
         }
     }
@@ -99,10 +110,10 @@ impl<'h> Marker<'h> {
         let heap = self.heap;
         while let Some(value) = self.pending.pop() {
             if let Some(id) = value.as_array() {
-                self.count(size_of::<Array>() + heap.array(id).len() * size_of::<Value>());
+                self.count(size_of::<Array>() + HOLDER_OVERHEAD + heap.array(id).bytes_beyond(None));
                 self.mark_all(heap.array(id).iter());
             } else if let Some(id) = value.as_struct() {
-                self.count(size_of::<StructData>() + heap.fields(id).len() * size_of::<(Key, Value)>());
+                self.count(size_of::<StructData>() + HOLDER_OVERHEAD + heap.fields(id).allocated_bytes());
                 for &(key, field) in heap.fields(id).iter() {
                     match key.as_transient() {
                         Some(text) => self.mark(text),
@@ -113,7 +124,7 @@ impl<'h> Marker<'h> {
                 }
                 self.mark_all(heap.static_parent(id));
             } else if let Some(id) = value.as_method() {
-                self.count(size_of::<Method>());
+                self.count(size_of::<Method>() + HOLDER_OVERHEAD);
                 self.mark(heap.method(id).function);
                 self.mark_all(heap.method(id).this);
             }
@@ -154,7 +165,11 @@ impl Heap {
         let mut marker = Marker::new(self, None);
         roots(&mut marker);
         marker.walk_pending();
-        marker.reached
+        let mut reached = marker.reached;
+        for (name, _) in self.transient_keys.iter().filter(|(_, text)| reached.texts.contains(text.0)) {
+            reached.bytes += allocation::table::<(EcoString, TextId)>(1) + name.len();
+        }
+        reached
     }
 
     /// The heap may double before the next collection, but not go far past `limit`.
@@ -162,7 +177,8 @@ impl Heap {
         if self.transient_keys.values().any(|text| !reached.texts.contains(text.0)) {
             Arc::make_mut(&mut self.transient_keys).retain(|_, text| reached.texts.contains(text.0));
         }
-        let headroom = limit.saturating_sub(reached.bytes).max(limit / LEAST_HEADROOM_DIVISOR);
+        let headroom =
+            (limit.saturating_sub(reached.bytes) / MOST_BYTES_PER_CHARGED).max(limit / LEAST_HEADROOM_DIVISOR);
         // A collection also walks the bitmaps of a heap that was once large.
         let cells = self.structs.capacity() + self.arrays.capacity() + self.texts.capacity();
         self.allowance = (reached.bytes.max(cells).min(headroom) as isize).max(LEAST_ALLOWANCE);

@@ -5,6 +5,7 @@ use std::sync::atomic::{AtomicU16, Ordering};
 use rustc_hash::FxHashMap;
 
 use super::{Key, Value};
+use crate::base::allocation;
 
 /// Up to this many fields, a search beats a hash table.
 const MOST_WITHOUT_INDEX: usize = 16;
@@ -54,6 +55,12 @@ impl<'h> FieldList<'h> {
     #[inline]
     pub fn iter(self) -> impl Iterator<Item = &'h (Key, Value)> {
         self.0.entries.iter().filter(|&&(key, _)| key != GAP)
+    }
+
+    #[inline]
+    pub(super) fn allocated_bytes(self) -> usize {
+        let indexed = self.0.index.as_ref().map_or(0, |index| index.0.len());
+        allocation::list::<(Key, Value)>(self.0.entries.len()) + allocation::table::<(Key, u32)>(indexed)
     }
 
     pub fn to_vec(self) -> Vec<(Key, Value)> {
@@ -118,6 +125,7 @@ impl Fields {
 
     fn close_gaps(&mut self) {
         self.entries.retain(|&(key, _)| key != GAP);
+        self.entries.shrink_to_fit();
         self.index = None;
         if self.entries.len() > MOST_WITHOUT_INDEX {
             self.index_from(0);

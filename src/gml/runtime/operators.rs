@@ -3,6 +3,7 @@
 use std::cell::Cell;
 use std::cmp::Ordering;
 
+use super::arena::REUSED_BYTES;
 use super::{Fault, Heap, Host, Result, TextId, Value, ValueKind, Vm};
 use crate::base::Limit;
 use crate::gml::syntax::ast::{BinaryOp, UnaryOp};
@@ -43,7 +44,7 @@ impl Heap {
     }
 
     /// Beside a number, GameMaker takes a string of digits for the number it spells: `"1" == 1`.
-    fn number_or_spelled(&self, value: Value) -> Option<f64> {
+    pub fn number_or_spelled(&self, value: Value) -> Option<f64> {
         let spelled = || self.text(value.as_text()?).as_str().trim().parse().ok().filter(|real: &f64| real.is_finite());
         self.number(value).or_else(spelled)
     }
@@ -113,11 +114,29 @@ impl<H: Host> Vm<'_, H> {
     #[inline(never)]
     pub(super) fn join(&mut self, pieces: &[Cell<u64>]) -> Result<Value> {
         let mut text = String::new();
-        for piece in pieces {
-            text.push_str(&self.display(Value(piece.get()))?);
+        let mut start = None;
+        for piece in pieces.iter().map(|piece| Value(piece.get())) {
+            if start.is_none() && text.is_empty() && self.long_text(piece).is_some() {
+                start = self.long_text(piece);
+                continue;
+            }
+            text.push_str(&self.display(piece)?);
             self.limits.check(Limit::StringBytes, text.len())?;
         }
-        self.new_text(text)
+        self.new_text_after(start, &text)
+    }
+
+    /// The string, if it is long enough that `new_text_after` saves copying it.
+    #[inline]
+    pub fn long_text(&self, value: Value) -> Option<TextId> {
+        value.as_text().filter(|&id| self.heap.text(id).as_str().len() > REUSED_BYTES)
+    }
+
+    /// `start + rest`, at the cost that it has with `+`.
+    pub fn new_text_after(&mut self, start: Option<TextId>, rest: &str) -> Result<Value> {
+        let Some(start) = start else { return self.new_text(rest) };
+        let rest = self.heap.store_text(rest);
+        self.concatenate(start, rest)
     }
 
     fn concatenate(&mut self, a: TextId, b: TextId) -> Result<Value> {

@@ -7,7 +7,7 @@ use ecow::EcoString;
 use super::arena::{Arena, ArenaItem, REUSED_BYTES, ReachedCells};
 use super::long_text::{LongText, count_characters, starts_character};
 use super::{Heap, TextId, Value};
-use crate::base::Footprint;
+use crate::base::{Footprint, allocation};
 
 #[derive(Clone, Default)]
 pub(super) struct TextCell {
@@ -157,9 +157,9 @@ impl Heap {
     #[inline]
     pub(super) fn reach_text(&self, id: TextId, buffers: &mut ReachedCells) -> usize {
         match self.texts.get(id.0).body {
-            Body::Short(ref text) => text.len(),
+            Body::Short(ref text) => allocation::block(text.len()),
             Body::Long { buffer, .. } if self.long_texts.mark(buffers, buffer) => {
-                self.long_texts.get(buffer).bytes_beyond(None)
+                allocation::shared::<LongText>() + self.long_texts.get(buffer).bytes_beyond(None)
             }
             Body::Long { .. } => 0,
         }

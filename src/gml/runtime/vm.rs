@@ -27,6 +27,8 @@ const MOST_STACK_CALLS: usize = 1 << 21;
 const POLL_INTERVAL: i64 = 10_000;
 /// Handling this many bytes counts as one step, so that an endless loop of heavy calls ends as soon as a light one.
 const BYTES_PER_STEP: usize = 128;
+/// One allocation may take the heap past its limit by this fraction, until the next collection.
+const TOLERATED_EXCESS_DIVISOR: usize = 8;
 const NO_KEY: Key = Key(u32::MAX);
 
 thread_local! {
@@ -232,10 +234,28 @@ impl<H: Host> Vm<'_, H> {
         if self.heap.allowance < 0 { self.collect(|_, _| {}) } else { Ok(()) }
     }
 
+    /// For a built-in that holds no loose values, before it allocates `bytes` in one go. A block that fits the limit
+    /// alone may not fit beside what is alive, and the next collection would find that out too late.
+    #[inline]
+    pub fn make_room(&mut self, bytes: usize) -> Result<()> {
+        let tolerated = self.limits.heap_bytes / TOLERATED_EXCESS_DIVISOR;
+        if bytes > tolerated {
+            let live = if self.only_reads { 0 } else { self.collect_and_count(|_, _| {})? };
+            self.limits.check(Limit::HeapBytes, live.saturating_add(bytes - tolerated))?;
+        }
+        Ok(())
+    }
+
     /// Collects garbage now. `inspect` may ask what is reachable, before anything is freed.
     #[cold]
     #[inline(never)]
     pub fn collect(&mut self, inspect: impl FnOnce(&mut Library, &mut Marker<'_>)) -> Result<()> {
+        self.collect_and_count(inspect).map(drop)
+    }
+
+    /// Gives the bytes that are alive.
+    #[cold]
+    fn collect_and_count(&mut self, inspect: impl FnOnce(&mut Library, &mut Marker<'_>)) -> Result<usize> {
         let top = self.stack_top();
         let reached = self.heap.reach(|marker| {
             marker.mark_all(self.stack[..top].iter().map(|register| Value(register.get())));
@@ -257,6 +277,6 @@ impl<H: Host> Vm<'_, H> {
         if let Some(ledger) = &mut self.meter.ledger {
             ledger.book_collection(steps as u64);
         }
-        self.spend(steps)
+        self.spend(steps).map(|()| live)
     }
 }

@@ -4,6 +4,7 @@ use std::path::{Path, PathBuf};
 use std::sync::{Arc, OnceLock};
 
 use super::{ParticleShape, Project, SpriteTiming};
+use crate::base::allocation;
 use crate::base::{Diagnostic, Limit, Limits, Name, path_text};
 use crate::trace::{Pixels, Sheet};
 
@@ -188,9 +189,10 @@ impl Sprite {
         (name, width, height, origin, bbox, shape, alpha_tolerance, speed, timing, nine_slice, frames)
     }
 
-    /// What the frames that were taken from surfaces keep alive.
-    pub fn captured_bytes(&self) -> usize {
-        self.frames.iter().filter_map(|frame| frame.captured.as_ref()).map(|captured| captured.bytes).sum()
+    /// With what the frames that were taken from surfaces keep alive.
+    pub fn held_bytes(&self) -> usize {
+        let captured = self.frames.iter().filter_map(|frame| frame.captured.as_ref()).map(|captured| captured.bytes);
+        allocation::shared::<Self>() + allocation::list::<SpriteFrame>(self.frames.len()) + captured.sum::<usize>()
     }
 
     /// For when its frames or its tolerance have changed.

@@ -5,8 +5,10 @@ use std::collections::VecDeque;
 use super::super::playing::shut_down_queue;
 use super::super::setup::{CreatedSound, Queue, QueuedBuffer, SoundSettings};
 use super::super::{FIRST_CREATED_SOUND, FIRST_VOICE, Selection, SoundId, stop};
-use super::{DONE, NONE, reserve_one};
+use super::{DONE, NONE};
+use crate::base::Limit;
 use crate::engine::builtins::{index, reals};
+use crate::engine::cost::HANDLED_PER_STEP;
 use crate::engine::{Builtins, Vm, records};
 use crate::gml::library::{buffer_number, load_file, reserve_bytes};
 use crate::gml::{Result, Value};
@@ -38,14 +40,19 @@ pub fn declare(builtins: &mut Builtins) {
 
 /// Takes the lowest free number. Gives -1 once they would run into those of voices.
 fn add(vm: &mut Vm, sound: CreatedSound) -> Result<Value> {
-    reserve_one::<(CreatedSound, SoundSettings)>(vm, vm.host.audio.setup.created.len())?;
-    let created = &mut vm.host.audio.setup_mut().created;
-    let taken = created.keys().zip(FIRST_CREATED_SOUND..).take_while(|(id, number)| id.0 == *number).count();
+    let created = &vm.host.audio.setup.created;
+    let count = created.len();
+    let has_gap = created.last_key_value().is_some_and(|(last, _)| last.0 >= FIRST_CREATED_SOUND + count as u32);
+    let before_gap = || created.keys().zip(FIRST_CREATED_SOUND..).take_while(|(id, number)| id.0 == *number).count();
+    let taken = if has_gap { before_gap() } else { count };
+    vm.limits.check(Limit::Instances, count)?;
+    vm.spend(if has_gap { taken / HANDLED_PER_STEP } else { 0 })?;
+    reserve_bytes(vm, size_of::<(CreatedSound, SoundSettings)>())?;
     let number = FIRST_CREATED_SOUND + taken as u32;
     if number >= FIRST_VOICE {
         return Ok(NONE.into());
     }
-    created.insert(SoundId(number), sound);
+    vm.host.audio.setup_mut().created.insert(SoundId(number), sound);
     Ok(number.into())
 }
 

@@ -79,7 +79,7 @@ fn declare_places(builtins: &mut Builtins) {
         DONE
     });
     builtins.function("part_system_layer", 2..=2, |vm, args| {
-        if let Some((id, layer)) = system(vm, args[0])?.zip(layer(vm, args[1])?) {
+        if let Some((id, layer)) = system(vm, args[0])?.zip(layer(vm, args[1])?.map(|layer| layer.without_elements())) {
             let place = vm.host.place_on_layer(&layer);
             vm.host.move_system(id, place);
         }
@@ -137,7 +137,9 @@ fn create(vm: &mut Vm, place: Place, persistent: bool, source: Option<Value>) ->
 
 fn create_on_layer(vm: &mut Vm, args: &[Value]) -> Result<Value> {
     let persistent = flag(vm, args, 1)?;
-    let Some(layer) = layer(vm, args[0])? else { return Ok(Value::reference_or_none(RefKind::ParticleSystem, None)) };
+    let Some(layer) = layer(vm, args[0])?.map(|layer| layer.without_elements()) else {
+        return Ok(Value::reference_or_none(RefKind::ParticleSystem, None));
+    };
     let place = vm.host.place_on_layer(&layer);
     create(vm, place, persistent, optional(args, 2))
 }

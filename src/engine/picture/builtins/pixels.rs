@@ -3,6 +3,7 @@
 use std::sync::Arc;
 
 use crate::base::Limit;
+use crate::base::allocation;
 use crate::engine::builtins::index as asset_index;
 use crate::engine::picture::APPLICATION_SURFACE;
 use crate::engine::picture::brush::Brush;
@@ -148,7 +149,9 @@ pub fn capture(vm: &mut Vm, args: &[Value]) -> Result<SpriteFrame> {
             sheet_of(Shape::Sheet { sheet: image.sheet, part: Rect::sized(x, y, width, height), tint: Tint::WHITE })
         }
     };
-    let bytes = sheet.weight * size_of::<Item>() + pixels.as_ref().map_or(0, |pixels| pixels.rgba.len());
+    let holders = allocation::shared::<Captured>() + allocation::shared::<Sheet>() + allocation::shared::<Pixels>();
+    let bytes =
+        holders + allocation::list::<Item>(sheet.weight) + pixels.as_ref().map_or(0, |pixels| pixels.rgba.len());
     vm.heap.charge(bytes);
     let fingerprint = pixels.as_deref().map_or(0, fingerprint);
     Ok(SpriteFrame::captured(Captured { sheet, pixels, fingerprint, bytes }))

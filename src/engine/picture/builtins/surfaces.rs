@@ -10,7 +10,7 @@ use crate::engine::picture::{APPLICATION_SURFACE, GpuState, Surface, SurfaceTarg
 use crate::engine::{Builtins, Vm};
 use crate::gml::library::{optional, reals};
 use crate::gml::{Fault, Result, Scope, Value};
-use crate::trace::{Affine, Effect, Rect, RefKind, SceneryError, Tint};
+use crate::trace::{Affine, Effect, Item, Rect, RefKind, SceneryError, Tint};
 
 /// Only a game that forgets to reset its target gets this deep.
 const MOST_TARGETS: usize = 64;
@@ -74,7 +74,8 @@ fn create(vm: &mut Vm, args: &[Value]) -> Result<Value> {
     let id = canvas.next_surface;
     canvas.next_surface = id.saturating_add(1);
     canvas.surfaces.insert(id, Surface { size, has_other_format, ..Surface::default() });
-    vm.heap.charge(2 * size_of::<Surface>());
+    // Drawing is not charged, so this allows for the first things drawn on it.
+    vm.heap.charge(2 * (size_of::<Surface>() + size_of::<Item>()));
     Ok(id.into())
 }
 

@@ -42,6 +42,7 @@ pub fn declare(builtins: &mut Builtins) {
     });
     builtins.function("layer_get_id_at_depth", 1..=1, |vm, args| {
         let depth = vm.real(args[0])?.trunc();
+        charge_layer_search(vm)?;
         let ids = layer_ids_by_depth(vm, |layer| layer.depth == depth);
         if ids.is_empty() { list(vm, [NONE]) } else { list(vm, ids) }
     });

@@ -125,6 +125,7 @@ fn list(vm: &mut Vm, items: impl IntoIterator<Item = impl Into<Value>>) -> Resul
 
 /// A new struct with these fields.
 pub fn record(vm: &mut Vm, fields: &[(&str, Value)]) -> Result<Value> {
+    vm.spend(fields.len())?;
     let id = vm.heap.new_struct();
     for &(name, value) in fields {
         vm.set_named(id, name, value)?;

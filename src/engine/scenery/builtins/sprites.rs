@@ -22,6 +22,8 @@ type ImageList = fn(&mut World) -> &mut Editable<Sprite>;
 const SPRITES: ImageList = |world| &mut world.sprites;
 const BACKGROUNDS: ImageList = |world| &mut world.scenery.backgrounds;
 
+/// What it costs to make a sprite, or to look for its file.
+const STEPS_PER_SPRITE: usize = 32;
 const BBOX_AUTOMATIC: i64 = 0;
 const BBOX_FULL_IMAGE: i64 = 1;
 const BBOX_MANUAL: i64 = 2;
@@ -206,11 +208,10 @@ fn speed_type(sprite: &Sprite) -> u32 {
     }
 }
 
-/// Nothing counts a sprite's memory once it is made, so making one costs steps in proportion.
 fn reserve_frames(vm: &mut Vm, frames: usize) -> Result<()> {
     let bytes = frames.saturating_mul(size_of::<SpriteFrame>() * 2).saturating_add(size_of::<Sprite>());
     reserve_bytes(vm, bytes)?;
-    vm.spend(bytes / 2)
+    vm.spend(frames + STEPS_PER_SPRITE)
 }
 
 fn add(vm: &mut Vm, images: ImageList, image: Option<Sprite>) -> Result<Value> {
@@ -257,7 +258,9 @@ fn change(vm: &mut Vm, index: Value, change: impl FnOnce(&mut Sprite)) -> Result
     if let Some(sprite) = asset_index(vm, index).and_then(|index| vm.host.sprites.get_mut(index)) {
         change(sprite);
         sprite.forget_masks();
+        let frames = sprite.frames.len();
         vm.host.instances.reshape_all();
+        vm.spend(frames / HANDLED_PER_STEP)?;
     }
     vm.spend(vm.host.instances.master().len() / HANDLED_PER_STEP)?;
     Ok(Value::UNDEFINED)
@@ -275,6 +278,7 @@ fn skip_background_removal(vm: &mut Vm, removes_background: Value) {
 fn load(vm: &mut Vm, file: &[Value], origin: &[Value]) -> Result<Option<Sprite>> {
     let name = vm.display(file[0])?.replace("\\", "/").to_lowercase();
     let project = vm.host.project.clone();
+    vm.spend(STEPS_PER_SPRITE + project.included_files.len())?;
     let [frames] = reals(vm, &file[1..])?;
     let [x, y] = reals(vm, origin)?;
     // Scripts put a folder such as `working_directory` first, so the file with the longest matching end is taken.

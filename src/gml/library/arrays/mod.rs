@@ -4,6 +4,7 @@ mod callbacks;
 mod search;
 
 use super::arguments::{Selection, from_either_end, index_from_zero, non_negative, spend_items};
+use super::costs;
 use super::records::{self, LocateCell};
 use super::sorting::{sort, sort_naturally};
 use crate::base::{Limit, PagedVec};
@@ -68,6 +69,7 @@ fn create(vm: &mut Vm<'_, impl Host>, args: &[Value]) -> Result<Value> {
         None => 0,
     };
     vm.limits.check(Limit::ArrayLength, length)?;
+    vm.make_room(length * size_of::<Value>())?;
     vm.new_array(PagedVec::filled(args.get(1).copied().unwrap_or(Value::ZERO), length))
 }
 
@@ -123,7 +125,10 @@ fn delete(vm: &mut Vm<'_, impl Host>, args: &[Value]) -> Result<Value> {
 fn resize(vm: &mut Vm<'_, impl Host>, args: &[Value]) -> Result<Value> {
     let id = vm.array(args[0])?;
     let length = non_negative(vm, args[1])?;
-    vm.reserve_items(length, length.saturating_sub(vm.heap.array(id).len()))?;
+    let added = length.saturating_sub(vm.heap.array(id).len());
+    vm.limits.check(Limit::ArrayLength, length)?;
+    vm.make_room(added * size_of::<Value>())?;
+    vm.reserve_items(length, added)?;
     rewrite(vm, id, |items| items.resize(length, Value::ZERO))
 }
 
@@ -202,7 +207,8 @@ fn splice(vm: &mut Vm<'_, impl Host>, id: ArrayId, start: usize, removed: usize,
     let length = vm.heap.array(id).len();
     let padded = length.max(start);
     vm.reserve_items(padded.saturating_add(inserted.len()), (padded - length).saturating_add(inserted.len()))?;
-    spend_items(vm, padded - start)?;
+    vm.spend(vm.heap.array(id).moved_by_splice(start) / costs::SHIFTED_ITEMS_PER_STEP)?;
+    spend_items(vm, padded - length)?;
     rewrite(vm, id, |items| {
         items.resize(padded, Value::ZERO);
         items.splice(start, removed, inserted);

@@ -52,7 +52,11 @@ pub fn declare<H: Host>(builtins: &mut Builtins<H>) {
     builtins.function("buffer_tell", 1..=1, |vm, args| Ok(get(vm, args[0])?.cursor.into()));
     builtins.function("buffer_sizeof", 1..=1, |vm, args| Ok(Datatype::named(vm, args[0])?.size().into()));
     builtins.function("buffer_resize", 2..=2, |vm, args| {
-        resize(vm, find(vm, args[0])?, non_negative(vm, args[1])?).map(|()| Value::UNDEFINED)
+        let id = find(vm, args[0])?;
+        let size = non_negative(vm, args[1])?;
+        vm.limits.check(Limit::BufferBytes, size)?;
+        vm.make_room(size.saturating_sub(vm.library.buffers.get(id).size()))?;
+        resize(vm, id, size).map(|()| Value::UNDEFINED)
     });
     builtins.function("buffer_set_used_size", 2..=2, set_used_size);
     builtins.function("buffer_seek", 3..=3, seek);
@@ -67,6 +71,8 @@ fn create_from_arguments(vm: &mut Vm<'_, impl Host>, args: &[Value]) -> Result<V
     let kind = KINDS.get(vm.int(args[1])? as usize).ok_or_else(|| vm.expected(Wanted::BufferKind, args[1]))?;
     let size = non_negative(vm, args[0])?;
     let alignment = non_negative(vm, args[2])?.clamp(1, MOST_ALIGNMENT);
+    vm.limits.check(Limit::BufferBytes, size)?;
+    vm.make_room(size)?;
     create(vm, size, *kind, alignment).map(Value::from)
 }
 
@@ -118,6 +124,7 @@ fn create(vm: &mut Vm<'_, impl Host>, size: usize, kind: BufferKind, alignment: 
 
 fn resize(vm: &mut Vm<'_, impl Host>, id: u32, size: usize) -> Result<()> {
     vm.limits.check(Limit::BufferBytes, size)?;
+    vm.limits.check(Limit::HeapBytes, size)?;
     reserve_bytes(vm, size.saturating_sub(vm.library.buffers.get(id).size()))?;
     vm.library.buffers.edit(id).resize(size);
     Ok(())

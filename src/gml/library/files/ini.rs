@@ -9,11 +9,14 @@ use super::disk::{Content, DiskPath};
 use super::ini_document::IniDocument;
 use super::{path, put, read};
 use crate::base::Limit;
-use crate::gml::library::arguments::{reserve_bytes, text_argument};
+use crate::gml::library::arguments::{reserve_bytes, spend_items, text_argument};
 use crate::gml::library::costs;
 use crate::gml::library::types::leading_number;
 use crate::gml::{Builtins, Fault, Host, Result, Value, Vm};
 use crate::trace::GmlError;
+
+/// Formatting a value, and finding its section and its key.
+const STEPS_PER_WRITE: usize = 4;
 
 #[derive(Clone)]
 pub struct OpenIni {
@@ -25,7 +28,7 @@ pub struct OpenIni {
 
 impl OpenIni {
     pub fn bytes(&self) -> usize {
-        self.document.bytes()
+        self.document.memory_bytes()
     }
 }
 
@@ -75,14 +78,14 @@ fn read_real(vm: &mut Vm<'_, impl Host>, args: &[Value]) -> Result<Value> {
 fn delete_key(vm: &mut Vm<'_, impl Host>, args: &[Value]) -> Result<Value> {
     let section = text_argument(vm, args[0])?;
     let key = text_argument(vm, args[1])?;
-    vm.spend_bytes(document(vm)?.bytes())?;
-    change(vm, |document| document.remove(&section, &key))
+    let moved = change(vm, |document| document.remove(&section, &key))?;
+    spend_items(vm, moved).map(|()| Value::UNDEFINED)
 }
 
 fn delete_section(vm: &mut Vm<'_, impl Host>, args: &[Value]) -> Result<Value> {
     let section = text_argument(vm, args[0])?;
-    vm.spend_bytes(document(vm)?.bytes())?;
-    change(vm, |document| document.remove_section(&section))
+    let moved = change(vm, |document| document.remove_section(&section))?;
+    spend_items(vm, moved).map(|()| Value::UNDEFINED)
 }
 
 fn none_open() -> Fault {
@@ -125,12 +128,15 @@ fn store(vm: &mut Vm<'_, impl Host>, args: &[Value], text: &str) -> Result<Value
     let section = text_argument(vm, args[0])?;
     let key = text_argument(vm, args[1])?;
     vm.limits.check(Limit::FileBytes, document(vm)?.bytes() + section.len() + key.len() + text.len())?;
-    change(vm, |document| document.set(&section, &key, text))
+    vm.spend(STEPS_PER_WRITE)?;
+    let before = document(vm)?.memory_bytes();
+    change(vm, |document| document.set(&section, &key, text))?;
+    let added = document(vm)?.memory_bytes().saturating_sub(before);
+    reserve_bytes(vm, added).map(|()| Value::UNDEFINED)
 }
 
-fn change(vm: &mut Vm<'_, impl Host>, edit: impl FnOnce(&mut IniDocument)) -> Result<Value> {
+fn change<T>(vm: &mut Vm<'_, impl Host>, edit: impl FnOnce(&mut IniDocument) -> T) -> Result<T> {
     let ini = Arc::make_mut(vm.library.files.ini.as_mut().ok_or_else(none_open)?);
-    edit(&mut ini.document);
     ini.changed = true;
-    Ok(Value::UNDEFINED)
+    Ok(edit(&mut ini.document))
 }

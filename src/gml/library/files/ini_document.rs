@@ -6,6 +6,8 @@ use ecow::EcoString;
 use indexmap::IndexMap;
 use rustc_hash::FxBuildHasher;
 
+use crate::gml::library::costs::NAMED_ENTRY_BYTES;
+
 type Table<T> = IndexMap<EcoString, T, FxBuildHasher>;
 
 #[derive(Clone, Debug, Default)]
@@ -13,6 +15,7 @@ pub struct IniDocument {
     sections: Table<Table<EcoString>>,
     /// About how long its text is.
     bytes: usize,
+    keys: usize,
 }
 
 impl IniDocument {
@@ -45,6 +48,11 @@ impl IniDocument {
         self.bytes
     }
 
+    /// With its tables. A section's own has room for several keys from the start.
+    pub fn memory_bytes(&self) -> usize {
+        self.bytes + (self.keys + 3 * self.sections.len()) * NAMED_ENTRY_BYTES
+    }
+
     pub fn has_section(&self, section: &str) -> bool {
         self.sections.contains_key(section)
     }
@@ -56,19 +64,33 @@ impl IniDocument {
     pub fn set(&mut self, section: &str, key: &str, value: &str) {
         let old = self.sections.entry(section.into()).or_default().insert(key.into(), value.into());
         self.bytes += entry_bytes(section, key, value);
-        self.bytes -= old.map_or(0, |old| entry_bytes(section, key, &old));
-    }
-
-    pub fn remove(&mut self, section: &str, key: &str) {
-        if let Some(old) = self.sections.get_mut(section).and_then(|keys| keys.shift_remove(key)) {
-            self.bytes -= entry_bytes(section, key, &old);
+        self.keys += 1;
+        if let Some(old) = old {
+            self.forget(section, key, &old);
         }
     }
 
-    pub fn remove_section(&mut self, section: &str) {
-        for (key, old) in self.sections.shift_remove(section).unwrap_or_default() {
-            self.bytes -= entry_bytes(section, &key, &old);
+    /// Gives how many keys had to move up.
+    pub fn remove(&mut self, section: &str, key: &str) -> usize {
+        let Some(keys) = self.sections.get_mut(section) else { return 0 };
+        let Some((index, _, value)) = keys.shift_remove_full(key) else { return 0 };
+        let moved = keys.len() - index;
+        self.forget(section, key, &value);
+        moved
+    }
+
+    /// Gives how many sections had to move up.
+    pub fn remove_section(&mut self, section: &str) -> usize {
+        let Some((index, _, keys)) = self.sections.shift_remove_full(section) else { return 0 };
+        for (key, value) in &keys {
+            self.forget(section, key, value);
         }
+        self.sections.len() - index
+    }
+
+    fn forget(&mut self, section: &str, key: &str, value: &str) {
+        self.bytes -= entry_bytes(section, key, value);
+        self.keys -= 1;
     }
 }
 

@@ -33,6 +33,8 @@ const DIRECTORY_ATTRIBUTE: i64 = 16;
 const STEPS_PER_SEARCHED_ENTRY: usize = 4;
 /// About what a cell of a CSV file takes as a string in a grid.
 const CSV_CELL_BYTES: usize = 64;
+/// The reader builds its tables anew for each file.
+const STEPS_TO_PREPARE_CSV: usize = 300;
 
 #[derive(Clone, Hash)]
 pub struct Files {
@@ -208,7 +210,7 @@ fn copy(vm: &mut Vm<'_, impl Host>, args: &[Value]) -> Result<Option<DiskPath>> 
 fn load_table(vm: &mut Vm<'_, impl Host>, args: &[Value]) -> Result<Value> {
     let Some(bytes) = load(vm, args[0])? else { return Ok((-1).into()) };
     reserve_bytes(vm, bytes.iter().filter(|byte| b",\r\n".contains(byte)).count() * CSV_CELL_BYTES)?;
-    vm.spend(bytes.len() / costs::PARSED_BYTES_PER_STEP)?;
+    vm.spend(STEPS_TO_PREPARE_CSV + bytes.len() / costs::PARSED_BYTES_PER_STEP)?;
     let mut reader = csv::ReaderBuilder::new().has_headers(false).flexible(true).from_reader(&bytes[..]);
     let cells = |row: csv::ByteRecord| row.iter().map(|cell| vm.heap.new_text(String::from_utf8_lossy(cell))).collect();
     let rows: Vec<Vec<Value>> = reader.byte_records().map_while(|row| row.ok()).map(cells).collect();

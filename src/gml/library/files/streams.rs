@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use super::disk::{Content, DiskPath};
 use super::{path, put, read};
-use crate::base::{Footprint, Limit};
+use crate::base::{Footprint, Limit, allocation};
 use crate::gml::library::arguments::{non_negative, reserve_bytes, text_argument};
 use crate::gml::library::encoding::to_text;
 use crate::gml::library::pool::Pool;
@@ -37,7 +37,9 @@ impl Stream {
 
 impl Footprint for Stream {
     fn bytes_beyond(&self, older: Option<&Self>) -> usize {
-        if older.is_some_and(|older| Arc::ptr_eq(&older.bytes, &self.bytes)) { 0 } else { self.bytes.len() }
+        let is_shared = older.is_some_and(|older| Arc::ptr_eq(&older.bytes, &self.bytes));
+        let content = if is_shared { 0 } else { allocation::shared::<Vec<u8>>() + allocation::block(self.bytes.len()) };
+        content + self.target.as_ref().map_or(0, DiskPath::cost)
     }
 }
 

@@ -53,12 +53,13 @@ fn append(vm: &mut Vm<'_, impl Host>, text: &mut EcoString, part: &str) -> Resul
 
 fn join(vm: &mut Vm<'_, impl Host>, glue: &str, parts: &[Value]) -> Result<Value> {
     let mut joined = EcoString::new();
-    for (index, &part) in parts.iter().enumerate() {
+    let start = parts.first().and_then(|&first| vm.long_text(first));
+    for (index, &part) in parts.iter().enumerate().skip(start.iter().count()) {
         let part = vm.display(part)?;
         append(vm, &mut joined, if index > 0 { glue } else { "" })?;
         append(vm, &mut joined, &part)?;
     }
-    vm.new_text(joined)
+    vm.new_text_after(start, &joined)
 }
 
 /// One value's text, or a format whose `{0}`, `{1}` and so on stand for the values after it.

@@ -181,5 +181,7 @@ fn convert(vm: &mut Vm<'_, impl Host>, value: Value, change: impl FnOnce(&str) -
 }
 
 fn keep_only(vm: &mut Vm<'_, impl Host>, value: Value, wanted: fn(&char) -> bool) -> Result<Value> {
-    convert(vm, value, |text| text.chars().filter(wanted).collect())
+    let text = text_argument(vm, value)?;
+    vm.spend(1 + text.len() / super::costs::CODED_BYTES_PER_STEP)?;
+    vm.new_text(text.chars().filter(wanted).collect::<String>())
 }

@@ -12,6 +12,7 @@ use crate::gml::{Builtins, Host, Result, Text, Value, Vm};
 
 /// The search starts afresh after each match, so matches cost more than the bytes between them.
 const MATCHES_PER_STEP: usize = 2;
+const STEPS_TO_PREPARE_SEARCH: usize = 2;
 
 #[derive(Clone, Copy, PartialEq)]
 enum Ends {
@@ -82,19 +83,27 @@ fn find_last(vm: &mut Vm<'_, impl Host>, args: &[Value]) -> Result<Value> {
     let whole = text(vm, args[1])?;
     let last_start = args.get(2).map_or(Ok(usize::MAX), |&from| non_negative(vm, from))?;
     let end = offset(vm, whole, last_start.saturating_sub(1).saturating_add(vm.heap.text(part).characters()))?;
-    vm.spend_bytes(end)?;
-    let part = vm.heap.text(part).as_str();
+    let part = vm.heap.text(part).as_str().as_bytes();
     let whole = vm.heap.text(whole);
     if last_start == 0 || part.is_empty() {
         return Ok(Value::ZERO);
     }
-    Ok(character_position(whole, whole.as_str()[..end].rfind(part)))
+    let searched = &whole.as_str().as_bytes()[..end];
+    let found = match part {
+        &[byte] => memchr::memrchr(byte, searched),
+        _ => memchr::memmem::rfind(searched, part),
+    };
+    let result = character_position(whole, found);
+    vm.spend((end - found.unwrap_or(0) + part.len()) / costs::CODED_BYTES_PER_STEP)?;
+    Ok(result)
 }
 
 /// How often `part` occurs, up to `most`. The empty string never does.
 fn count(vm: &mut Vm<'_, impl Host>, whole: &str, part: &str, most: usize) -> Result<usize> {
     let count = if part.is_empty() { 0 } else { whole.matches(part).take(most).count() };
-    vm.spend(count / MATCHES_PER_STEP)?;
+    vm.spend(
+        STEPS_TO_PREPARE_SEARCH + count / MATCHES_PER_STEP + (whole.len() + part.len()) / costs::CODED_BYTES_PER_STEP,
+    )?;
     Ok(count)
 }
 

@@ -21,6 +21,13 @@ pub struct Grid {
 }
 
 impl Grid {
+    fn of_zeros(vm: &mut Vm<'_, impl Host>, width: usize, height: usize) -> Result<Self> {
+        vm.limits.check(Limit::ArrayLength, width.max(1).saturating_mul(height.max(1)))?;
+        vm.make_room(width * height * size_of::<Value>())?;
+        spend_items(vm, width * height)?;
+        Ok(Self { width, height, values: PagedVec::filled(Value::ZERO, width * height) })
+    }
+
     /// Checks the size before it asks for any value.
     pub fn build<H: Host>(
         vm: &mut Vm<'_, H>,
@@ -89,7 +96,7 @@ pub fn declare<H: Host>(builtins: &mut Builtins<H>) {
     declare_basics::<H, Grid>(builtins);
     builtins
         .function("ds_grid_create", 2..=2, |vm, args| {
-            let grid = Grid::build(vm, (non_negative(vm, args[0])?, non_negative(vm, args[1])?), |_, _| Value::ZERO)?;
+            let grid = Grid::of_zeros(vm, non_negative(vm, args[0])?, non_negative(vm, args[1])?)?;
             StructureId::create(vm, grid).map(Value::from)
         })
         .effect(Effect::CreatesStructure(HandleKind::Grid));

@@ -2,7 +2,8 @@
 
 use super::{Item, Nested, Reader, Structure, StructureId, Writer, declare_collection, indexed, is_match};
 use crate::base::{Footprint, PagedVec};
-use crate::gml::library::arguments::{index_from_zero, spend_items};
+use crate::gml::library::arguments::index_from_zero;
+use crate::gml::library::costs;
 use crate::gml::library::records::note_ignored_call;
 use crate::gml::library::sorting::sort_naturally;
 use crate::gml::library::types::spend_comparing;
@@ -185,7 +186,7 @@ fn splice(
     inserted: &[Item],
 ) -> Result<Value> {
     list.grow(vm, inserted.len())?;
-    spend_items(vm, list.get(vm).len() - index)?;
+    vm.spend(list.get(vm).0.moved_by_splice(index) / costs::SHIFTED_ITEMS_PER_STEP)?;
     list.rewrite(vm, |list| list.0.splice(index, removed, inserted))
 }
 

@@ -6,7 +6,7 @@ use std::sync::Arc;
 use rustc_hash::FxHashMap;
 
 use super::{Item, Nested, Reader, Structure, StructureId, Writer, declare_collection};
-use crate::base::{Footprint, clip};
+use crate::base::{Footprint, allocation, clip};
 use crate::gml::library::arguments::optional;
 use crate::gml::library::arrays;
 use crate::gml::library::types::{ValueKey, spend_comparing};
@@ -50,7 +50,8 @@ impl Map {
 
 impl Footprint for Map {
     fn bytes_beyond(&self, _: Option<&Self>) -> usize {
-        self.len() * ENTRY_BYTES
+        allocation::table::<(ValueKey, (u64, Item))>(self.len())
+            + allocation::tree::<(u64, (ValueKey, Value))>(self.len())
     }
 }
 

@@ -7,6 +7,7 @@ mod map;
 mod priority;
 mod queues;
 mod serial;
+mod value_index;
 
 use std::marker::PhantomData;
 
@@ -216,6 +217,12 @@ impl<T: Structure> StructureId<T> {
     }
 
     #[inline]
+    fn edit_with_heap<'v>(self, vm: &'v mut Vm<'_, impl Host>) -> (&'v mut T, &'v Heap) {
+        self.note_touch(vm);
+        (T::pool_mut(&mut vm.library.structures).edit(self.number), &*vm.heap)
+    }
+
+    #[inline]
     fn note_touch(self, vm: &mut Vm<'_, impl Host>) {
         if vm.heap.notes.are_taken() {
             vm.heap.notes.add(Clue::container(self.handle()));
@@ -375,6 +382,11 @@ fn is_match(vm: &Vm<'_, impl Host>, a: Value, b: Value) -> bool {
         (Some(a), Some(b)) => a == b || (a - b).abs() < vm.library.structures.precision.unwrap_or(DEFAULT_PRECISION),
         _ => vm.heap.equal(a, b),
     }
+}
+
+/// No two numbers that are further apart are a match.
+fn match_tolerance(vm: &Vm<'_, impl Host>) -> f64 {
+    vm.heap.epsilon.max(vm.library.structures.precision.unwrap_or(DEFAULT_PRECISION))
 }
 
 fn indexed(values: impl Iterator<Item = Value>) -> impl Iterator<Item = (Slot, Value)> {

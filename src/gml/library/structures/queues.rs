@@ -3,7 +3,7 @@
 use std::collections::VecDeque;
 
 use super::{Reader, Structure, StructureId, Writer, declare_collection, indexed};
-use crate::base::{Footprint, PagedVec};
+use crate::base::{Footprint, PagedVec, allocation};
 use crate::gml::{ANY, Builtins, Heap, Host, Result, Value, Vm};
 use crate::trace::{Effect, Slot};
 
@@ -34,7 +34,7 @@ impl Footprint for Stack {
 
 impl Footprint for Queue {
     fn bytes_beyond(&self, _: Option<&Self>) -> usize {
-        self.values.len() * size_of::<Value>()
+        allocation::list::<Value>(self.values.len())
     }
 }
 
