@@ -2,7 +2,7 @@
 
 use expect_test::expect;
 
-use crate::support::{Folder, scene, tickscope};
+use crate::support::{Folder, repository, scene, tickscope};
 
 fn walker(stride: u32) -> String {
     let step =
@@ -102,8 +102,25 @@ fn input_in_frame_0_gets_a_warning() {
 
 #[test]
 fn a_recording_of_format_1_still_opens() {
-    let ran = tickscope(&format!("run tests/product/format-1.tickscope {VALUES}"));
+    let ran = tickscope(&format!("run tests/product/stored/format-1.tickscope {VALUES}"));
     assert_eq!(ran.to_string(), "104\n7\n12\nexit 0\n");
+}
+
+/// `stored/README.md` says what wrote each file, and its `.out`.
+#[test]
+fn what_earlier_builds_saved_plays_as_it_did() {
+    for file in [
+        "a2027cc-scene.json",
+        "a2027cc-scene.tickscope",
+        "a2027cc-script.tickscope",
+        "a2027cc-project.tickscope",
+        "digests.tickscope",
+    ] {
+        let path = format!("tests/product/stored/{file}");
+        let values = if file.contains("project") { "--print obj_balloon.x --print obj_basket.y" } else { "" };
+        let expected = std::fs::read_to_string(repository().join(format!("{path}.out"))).unwrap();
+        assert_eq!(tickscope(&format!("run {path} {values}")).to_string(), expected + "exit 0\n", "{file}");
+    }
 }
 
 #[test]
