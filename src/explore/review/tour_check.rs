@@ -127,7 +127,7 @@ impl<'a> TourCheck<'a> {
         }
         let mut timeline = self.take_timeline();
         self.follow(&mut timeline, share);
-        if let Some(watch) = self.watch.take() {
+        if let Some(mut watch) = self.watch.take() {
             self.watched_frames = watch.frames();
             let mut may_go_on = || {
                 self.is_leak_check_cut_short = !may_play_a_frame(share);

@@ -15,13 +15,13 @@ mod wording;
 
 pub use wording::destructor;
 
-use super::silencing::is_silenced;
+use super::silencing::{is_silenced, is_silenced_at};
 use super::{CheckReport, Finding, FindingKind, Level};
 use crate::base::Position;
 use crate::playback::{Inputs, Stop, Timeline};
 use crate::trace::{
     Change, Ending, Event, Halt, Input, InstanceId, Interest, Kind, Language, Machine, ObjectId, Record, Resource,
-    Tracer, Turn,
+    Tracer, Turn, counted,
 };
 use instances::{Herds, Waste};
 use resources::{Hoard, Stocks};
@@ -144,6 +144,8 @@ pub struct LeakWatch {
     has_ended: bool,
     /// An instance or a resource, after frame 0.
     has_made_something_in_play: bool,
+    /// What `conclude` left unchecked.
+    notes: Vec<String>,
 }
 
 impl Tracer for LeakWatch {
@@ -189,18 +191,23 @@ impl LeakWatch {
 
     /// Plays on from the frames that were followed, and gives the leaks that began in them, the most harmful first.
     /// If the timeline is cancelled, it gives those that it has seen by then.
-    pub fn conclude(mut self, timeline: &mut Timeline, may_go_on: MayGoOn<'_>) -> Vec<Leak> {
+    pub fn conclude(&mut self, timeline: &mut Timeline, may_go_on: MayGoOn<'_>) -> Vec<Leak> {
         let Some(last_followed) = self.frame.checked_sub(1) else { return Vec::new() };
         if let Ok(machine) = timeline.after(last_followed) {
             self.take_census(machine, last_followed);
             self.play_on(timeline, may_go_on);
         }
 
-        let mut piles: Vec<Pile> = self.herds.piles().chain(self.stocks.piles()).collect();
+        let is_meant = |at| is_silenced_at(timeline.legend(), at, FindingKind::Leak);
+        let mut piles: Vec<Pile> = self.herds.piles().chain(self.stocks.piles(is_meant)).collect();
         piles.retain(|pile| pile.first.frame <= last_followed);
         piles.sort_by_key(|pile| (pile.level, std::cmp::Reverse(pile.growth.count), pile.first.at));
         let mut leaks: Vec<Leak> = Vec::new();
-        for pile in piles.iter().take(MOST_REPORTED) {
+        for pile in &piles {
+            if leaks.len() == MOST_REPORTED {
+                self.notes.push(format!("only the {MOST_REPORTED} worst leaks are listed"));
+                break;
+            }
             let finding = self.report(timeline, pile, last_followed);
             let lines = std::iter::once(finding.at).chain(pile.other_lines()).collect();
             let leak = Leak { finding, shown_by_frame: pile.shown_by_frame().min(last_followed), lines };
@@ -275,6 +282,10 @@ impl LeakWatch {
             self.end_frame(&*machine, outcome.ending);
             is_in_doubt = !is_counted || self.is_in_doubt(first);
         }
+        if work >= MOST_WORK_ON && !self.has_ended && self.is_in_doubt(first) {
+            let frames = counted((self.frame - first) as usize, "frame");
+            self.notes.push(format!("playing on to look for leaks stopped after {frames}, to save time"));
+        }
     }
 
     /// Whether playing on could still settle something about a line that ran before frame `first_unchecked`.
@@ -340,6 +351,7 @@ pub(super) fn find_leaks(timeline: &mut Timeline, last_frame: u32) -> Result<Che
         return Err(Stop::Cancelled);
     }
     report.findings.extend(leaks.into_iter().map(|leak| leak.finding));
+    report.notes = watch.notes;
     Ok(report)
 }
 

@@ -80,10 +80,12 @@ impl Stocks {
         })
     }
 
-    /// The lines of one event that sets up a particle system, say, make one pile.
-    pub fn piles(&self) -> Vec<Pile> {
+    /// The lines of one event that sets up a particle system, say, make one pile. A line that `is_meant` to leak is left
+    /// out first, or it would hide the others of its event.
+    pub fn piles(&self, is_meant: impl Fn(Position) -> bool) -> Vec<Pile> {
         let pile_of = |stock: &Stock| self.lost_pile(stock).or_else(|| self.held_pile(stock));
         let mut each_line: Vec<Pile> = self.by_line().iter().filter_map(pile_of).collect();
+        each_line.retain(|pile| !is_meant(pile.first.at));
         each_line.sort_by_key(|pile| (pile.level, pile.first.at));
         let cause = |Making { at, maker_object, event, .. }: Making| (at.source, maker_object, event);
         let mut merged: Vec<Pile> = Vec::new();

@@ -206,3 +206,22 @@ fn a_run_too_short_to_judge_says_so_if_it_made_something() {
     assert_eq!(notes("list = ds_list_create();"), ["leaks are looked for only in a run of 50 frames or more"]);
     assert_eq!(notes("x += 1;"), [""; 0]);
 }
+
+#[test]
+fn a_silenced_leak_hides_no_other() {
+    let step = "ds_list_create(); // tickscope: ignore\nds_map_create();";
+    assert!(told(&[("step", step)], &[]).starts_with("warning at line 2"));
+}
+
+#[test]
+fn leaks_that_are_left_out_are_not_left_out_silently() {
+    let names: Vec<String> = (0..13).map(|number| format!("user_{number}")).collect();
+    let report = |code| {
+        let mut events: Vec<_> = names.iter().map(|name| (name.as_str(), code)).collect();
+        events.push(("step", "for (var i = 0; i < 13; i++) event_user(i);"));
+        events.push(("end_step", "ds_map_create();"));
+        find_leaks(&mut timeline(&scene(&events, &[])), 60).unwrap()
+    };
+    assert_eq!(report("repeat (2) ds_list_create();").notes, ["only the 12 worst leaks are listed"]);
+    assert_eq!(report("repeat (2) ds_list_create(); // tickscope: ignore").findings.len(), 1);
+}
