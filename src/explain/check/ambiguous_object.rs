@@ -16,11 +16,14 @@ use crate::explain::code::is_a;
 use crate::explain::past::link_to;
 use crate::explain::phrase::Phrases;
 use crate::profile::Rule;
-use crate::trace::{Datum, InstanceId, Kind, Machine, ObjectId, Owner, Place, Record, Slot, Status, Through};
+use crate::trace::{
+    Datum, InstanceId, InstanceView, Kind, Machine, ObjectId, Owner, Place, Record, Slot, Status, Through,
+};
 
-/// These bound the work, which is done in every frame: containers are compared this deep, and by this many cells each.
+/// These bound the work, which is done in every frame: a read's containers are compared this deep, and by this many
+/// cells in all.
 const DEEPEST: usize = 4;
-const MOST_CELLS: usize = 64;
+const MOST_CELLS: usize = 1000;
 
 #[derive(Default)]
 pub struct AmbiguousObjects {
@@ -63,10 +66,9 @@ impl Detector for AmbiguousObjects {
     }
 
     fn end_frame(&mut self, machine: &dyn Machine, review: &mut CheckContext) {
-        for read in self.reads.drain(..) {
-            if differs_only_in_identity(machine, &read) {
-                continue;
-            }
+        for mut read in self.reads.drain(..) {
+            let Some(disagreeing) = really_disagreeing(machine, &read, review) else { continue };
+            read.disagreeing = disagreeing;
             let harm = harm(machine, &read, review);
             let word = |review: &CheckContext| word(review, &read, harm);
             if let Some(draft) = review.report_as(FindingKind::AmbiguousObject, harm, read.link.clone(), word) {
@@ -118,20 +120,42 @@ fn may_be_doubled_by_a_jump(machine: &dyn Machine, read: &AmbiguousRead, review:
 }
 
 /// After `stock = [1, 2];` in Create, each stall has an array of its own, yet `obj_stall.stock[0]` is 1 for all.
-fn differs_only_in_identity(machine: &dyn Machine, read: &AmbiguousRead) -> bool {
-    let other = machine.read(&Place { owner: Owner::Instance(read.disagreeing), slot: read.slot.clone() });
-    read.value.handle().is_some() && have_same_contents(machine, &read.value, &other, DEEPEST)
+fn really_disagreeing(machine: &dyn Machine, read: &AmbiguousRead, review: &CheckContext) -> Option<InstanceId> {
+    let mut cells_left = MOST_CELLS;
+    let mut differs = |id: &InstanceId| {
+        let other = machine.read(&Place { owner: Owner::Instance(*id), slot: read.slot.clone() });
+        !have_same_contents(machine, &read.value, &other, DEEPEST, &mut cells_left)
+    };
+    if read.value.handle().is_none() || differs(&read.disagreeing) {
+        return Some(read.disagreeing);
+    }
+    // The engine names only the first that has another container.
+    let instances = if read.through.matches > 2 { machine.view().instances } else { Vec::new() };
+    let is_rival = |other: &&InstanceView| {
+        other.status == Status::Active
+            && ![read.chosen, read.disagreeing].contains(&other.id)
+            && is_a(&review.legend, other.object, read.through.object)
+    };
+    instances.iter().filter(is_rival).map(|other| other.id).find(differs)
 }
 
-fn have_same_contents(machine: &dyn Machine, one: &Datum, other: &Datum, levels_left: usize) -> bool {
+fn have_same_contents(
+    machine: &dyn Machine,
+    one: &Datum,
+    other: &Datum,
+    levels_left: usize,
+    cells_left: &mut usize,
+) -> bool {
     let containers = match (one.handle(), other.handle()) {
         (Some(one), Some(other)) if levels_left > 0 => [one, other],
         _ => return one == other,
     };
-    let [cells, other_cells] = containers.map(|handle| machine.variables(Owner::Heap(handle), 0, MOST_CELLS));
+    let [cells, other_cells] = containers.map(|handle| machine.variables(Owner::Heap(handle), 0, *cells_left));
+    *cells_left = cells_left.saturating_sub(cells.len());
     cells.len() == other_cells.len()
         && cells.iter().zip(&other_cells).all(|(cell, other)| {
-            cell.slot == other.slot && have_same_contents(machine, &cell.value, &other.value, levels_left - 1)
+            cell.slot == other.slot
+                && have_same_contents(machine, &cell.value, &other.value, levels_left - 1, cells_left)
         })
 }
 
