@@ -64,8 +64,12 @@ impl Comparer<'_> {
     }
 
     pub(super) fn container_mismatch(&mut self, handles: [Handle; 2], depth: usize) -> Option<Mismatch> {
+        if depth > DEEPEST {
+            self.is_complete &= self.entered_containers.contains(&handles);
+            return None;
+        }
         // Each pair is entered once, since containers may hold each other.
-        if depth > DEEPEST || !self.entered_containers.insert(handles) {
+        if !self.entered_containers.insert(handles) {
             return None;
         }
         self.first_mismatch(handles.map(Owner::Heap), depth + 1)
@@ -75,6 +79,7 @@ impl Comparer<'_> {
         let cells_left = MOST_CELLS.saturating_sub(self.cells_compared);
         let mut variables = [0, 1].map(|side| self.runs[side].machine.variables(owners[side], 0, cells_left));
         self.cells_compared += variables[0].len();
+        self.is_complete &= self.cells_compared < MOST_CELLS;
         for list in &mut variables {
             list.retain(|variable| !variable.builtin || self.builtin_can_matter(variable));
         }

@@ -36,8 +36,15 @@ pub struct FrameEnd<'a> {
     pub activity: &'a FrameActivity,
 }
 
-/// The differences between two states, one for each aspect. The new instances' pairs are added to `pairing`.
-pub fn compare(runs: [FrameEnd; 2], pairing: &mut Pairing) -> Vec<Difference> {
+pub struct Compared {
+    /// One for each aspect.
+    pub differences: Vec<Difference>,
+    /// False if the states were too large or too deeply nested to be compared in full.
+    pub is_complete: bool,
+}
+
+/// Compares two states. The new instances' pairs are added to `pairing`.
+pub fn compare(runs: [FrameEnd; 2], pairing: &mut Pairing) -> Compared {
     let [first, second] = runs.map(|run| live_instances(run.machine));
     let mut comparer = Comparer {
         runs,
@@ -47,10 +54,11 @@ pub fn compare(runs: [FrameEnd; 2], pairing: &mut Pairing) -> Vec<Difference> {
         newly_paired: Vec::new(),
         entered_containers: FxHashSet::default(),
         cells_compared: 0,
+        is_complete: true,
         differences: Vec::new(),
     };
     comparer.compare_all(&first, &second);
-    comparer.differences
+    Compared { differences: comparer.differences, is_complete: comparer.is_complete }
 }
 
 fn live_instances(machine: &dyn Machine) -> Vec<InstanceView> {
@@ -68,6 +76,7 @@ struct Comparer<'a> {
     newly_paired: Vec<InstanceId>,
     entered_containers: FxHashSet<[Handle; 2]>,
     cells_compared: usize,
+    is_complete: bool,
     differences: Vec<Difference>,
 }
 

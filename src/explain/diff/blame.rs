@@ -1,7 +1,7 @@
 //! Finds the ordering rules behind a discrepancy by experiment: one runtime is run again with a single rule borrowed
 //! from the other, and compared with its own plain run.
 
-use super::divergence::{Discrepancy, first_divergence};
+use super::divergence::{Discrepancy, Verdict, first_divergence};
 use crate::explain::Unanswered;
 use crate::explain::past::with_same_inputs;
 use crate::playback::{RunSetup, Timeline};
@@ -45,7 +45,7 @@ pub fn blame(
         for &rule in &differing {
             let hybrid_setup = setup.with_runtime(borrower).borrowing(rule, lender);
             let mut hybrid = with_same_inputs(run, &hybrid_setup)?;
-            let Some(divergence) = first_divergence(run, &mut hybrid, frame)? else { continue };
+            let Verdict::Part(divergence) = first_divergence(run, &mut hybrid, frame)? else { continue };
             let Some(change) = divergence.discrepancies.iter().find(|found| found.has_same_subject(discrepancy)) else {
                 continue;
             };

@@ -58,14 +58,17 @@ impl Discrepancy {
     }
 }
 
-/// None if the runs agree through `last_frame`, or up to an end that they share.
-pub fn first_divergence(
-    first: &mut Timeline,
-    second: &mut Timeline,
-    last_frame: u32,
-) -> Result<Option<Divergence>, Stop> {
+pub enum Verdict {
+    Part(Divergence),
+    /// Through the last frame, or up to an end that they share.
+    Agree,
+    /// In all that was compared, but some state was too large or too deeply nested.
+    AgreeInPart,
+}
+
+pub fn first_divergence(first: &mut Timeline, second: &mut Timeline, last_frame: u32) -> Result<Verdict, Stop> {
     let mut pairing = Pairing::default();
-    let mut divergence = None;
+    let mut verdict = Verdict::Agree;
     for frame in 0..=last_frame {
         first.control().report(frame, last_frame.saturating_add(1));
         let (first_activity, first_status) = play(first, frame)?;
@@ -81,19 +84,23 @@ pub fn first_divergence(
                 FrameEnd { machine: first.machine(), activity: first_activity },
                 FrameEnd { machine: second.machine(), activity: second_activity },
             ];
-            discrepancies.extend(compare(ends, &mut pairing).into_iter().map(Discrepancy::State));
+            let compared = compare(ends, &mut pairing);
+            discrepancies.extend(compared.differences.into_iter().map(Discrepancy::State));
+            if !compared.is_complete {
+                verdict = Verdict::AgreeInPart;
+            }
         }
 
         if !discrepancies.is_empty() {
-            divergence = Some(Divergence { frame, discrepancies });
+            verdict = Verdict::Part(Divergence { frame, discrepancies });
             break;
         }
         if has_ended {
             break;
         }
     }
-    first.control().report(0, 0);
-    Ok(divergence)
+    first.control().clear_progress();
+    Ok(verdict)
 }
 
 /// Whether the run ended in `frame`, at a limit that it took long to reach.

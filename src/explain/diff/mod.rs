@@ -15,7 +15,7 @@ use crate::playback::{RunSetup, Stop, Timeline};
 use crate::profile::{Rule, Runtime};
 use crate::trace::{Kind, Record};
 use blame::blame;
-use divergence::{Discrepancy, Divergence, first_divergence, runs_away};
+use divergence::{Discrepancy, Divergence, Verdict, first_divergence, runs_away};
 
 /// Keeps the answer short. Only the first discrepancy is explained, and the others show how far the effect spreads.
 const MOST_SHOWN: usize = 6;
@@ -53,10 +53,13 @@ pub fn diff(
     };
     let runtimes = [own, against];
     let mut other = with_same_inputs(timeline, &setup.with_runtime(against))?;
-    let Some(Divergence { frame, discrepancies }) = first_divergence(timeline, &mut other, last_frame)? else {
+    let verdict = first_divergence(timeline, &mut other, last_frame)?;
+    let Verdict::Part(Divergence { frame, discrepancies }) = verdict else {
         let frame = timeline.run_to(last_frame)?;
         let headline = if runs_away(timeline, frame) || runs_away(&other, frame) {
             wording::both_run_away(runtimes, frame)
+        } else if matches!(verdict, Verdict::AgreeInPart) {
+            wording::partial_agreement(runtimes, frame)
         } else {
             wording::agreement(runtimes, frame)
         };

@@ -18,6 +18,14 @@ pub fn agreement(runtimes: [Runtime; 2], last_frame: u32) -> String {
     )
 }
 
+pub fn partial_agreement(runtimes: [Runtime; 2], last_frame: u32) -> String {
+    let [here, there] = runtimes.map(Runtime::name);
+    format!(
+        "{here} and {there} agree through frame {last_frame} in all that was compared. \
+        Some state was too large or too deeply nested to compare in full."
+    )
+}
+
 pub fn both_run_away(runtimes: [Runtime; 2], frame: u32) -> String {
     let [here, there] = runtimes.map(Runtime::name);
     format!(
@@ -101,4 +109,5 @@ pub fn proof(blame: &Blame) -> String {
     format!("A re-run of {borrower} with {rules} taken from {lender} {effect}.")
 }
 
-pub const NO_RULE_BLAMED: &str = "No one rule accounts for it: exchanging each in turn changed nothing.";
+pub const NO_RULE_BLAMED: &str =
+    "No one rule was found behind it: each was exchanged in turn, and none was seen to change it.";

@@ -169,7 +169,7 @@ impl<'a> Experiment<'a> {
     }
 
     pub fn compare(&mut self, runs: &[TracedRun; 2]) -> Result<Vec<Difference>, Stop> {
-        Ok(compare(runs.each_ref().map(TracedRun::end), &mut self.baseline()?.pairing.clone()))
+        Ok(compare(runs.each_ref().map(TracedRun::end), &mut self.baseline()?.pairing.clone()).differences)
     }
 
     /// How the frame ends otherwise with `members` in this order. An end that was seen before gives nothing.
@@ -208,7 +208,7 @@ impl<'a> Experiment<'a> {
         let baseline = self.baseline()?;
         Ok(match [baseline.run.error_result(), run.error_result()] {
             [FrameResult::NoError, FrameResult::NoError] => {
-                compare([baseline.run.end(), run.end()], &mut baseline.pairing.clone())
+                compare([baseline.run.end(), run.end()], &mut baseline.pairing.clone()).differences
             }
             // Code that fails in any order has no race. The states differ only in whose turn was cut short.
             [FrameResult::Error { .. }, FrameResult::Error { .. }] => Vec::new(),
