@@ -8,7 +8,7 @@ use crate::trace::{Event, InstanceId};
 #[derive(Clone, Debug, PartialEq)]
 pub enum Edit {
     /// Gives the object this code for the event, or with `None` removes its handler.
-    RunningHandler { object: Name, event: Event, code: Option<String> },
+    SetHandler { object: Name, event: Event, code: Option<String> },
     /// Moves `instance` to just before `before` in its room's instance order.
     CreateBefore { instance: InstanceId, before: InstanceId },
 }
@@ -17,14 +17,14 @@ impl Edit {
     /// Every instance keeps its id.
     pub fn apply(&self, scene: &mut Scene) {
         match self {
-            Edit::RunningHandler { object, event, code } => set_scene_handler(scene, *object, *event, code.as_deref()),
+            Edit::SetHandler { object, event, code } => set_scene_handler(scene, *object, *event, code.as_deref()),
             Edit::CreateBefore { instance, before } => reorder_scene(scene, *instance, *before),
         }
     }
 
     pub fn apply_to_overlay(&self, overlay: &mut Overlay) {
         match self {
-            Edit::RunningHandler { object, event, code } => {
+            Edit::SetHandler { object, event, code } => {
                 let source = source_name(overlay.base(), *object, *event);
                 // Without the line feed that it ended in, its last line would be in the patch too.
                 let had_line_feed = overlay.code(&source).is_some_and(|old| old.ends_with('\n'));
@@ -38,7 +38,7 @@ impl Edit {
     /// The name of the source that it gives code to, if it does.
     pub fn source_written(&self, project: &Project) -> Option<String> {
         match self {
-            Edit::RunningHandler { object, event, code: Some(_) } => Some(source_name(project, *object, *event)),
+            Edit::SetHandler { object, event, code: Some(_) } => Some(source_name(project, *object, *event)),
             _ => None,
         }
     }
@@ -46,9 +46,7 @@ impl Edit {
     /// New code gets a source of its own, after all those that the project had.
     pub(super) fn apply_to_project(&self, project: &mut Project) {
         match self {
-            Edit::RunningHandler { object, event, code } => {
-                set_project_handler(project, *object, *event, code.as_deref())
-            }
+            Edit::SetHandler { object, event, code } => set_project_handler(project, *object, *event, code.as_deref()),
             Edit::CreateBefore { instance, before } => {
                 for room in &mut project.rooms {
                     move_before(&mut room.instances, *instance, *before, |placed| placed.id);

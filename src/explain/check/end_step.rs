@@ -137,7 +137,7 @@ fn edits(review: &CheckContext, owner: ObjectId, from: Event, Split { moved, kep
     let is_needed = !kept.trim().is_empty() || handlers(legend, owner, from).count() > 1;
     let object = legend.object(owner).name;
     Some(vec![
-        Edit::RunningHandler { object, event: from, code: is_needed.then(|| kept.clone()) },
-        Edit::RunningHandler { object, event: Event::EndStep, code: Some(parts.join("\n")) },
+        Edit::SetHandler { object, event: from, code: is_needed.then(|| kept.clone()) },
+        Edit::SetHandler { object, event: Event::EndStep, code: Some(parts.join("\n")) },
     ])
 }

@@ -235,7 +235,7 @@ fn word(review: &CheckContext, place: &Place, symptom: Symptom, setter: &HiddenS
     let how =
         if child_has_call { "and had not reached its event_inherited()" } else { "and never calls event_inherited()" };
     let message = format!(
-        "{label} is read, but {state}. Only {parent}'s {title} sets it ({at}), and {child}'s {title} replaces that \
+        "{label} is read, but {state}. {parent}'s {title} would set it ({at}), but {child}'s {title} replaces that \
         event {how}."
     );
     let advice_for = |objects: &str| {
@@ -253,7 +253,7 @@ fn word(review: &CheckContext, place: &Place, symptom: Symptom, setter: &HiddenS
         let object = legend.object(object).name;
         let code = format!("event_inherited();\n{}", legend.source(source).text());
         names.push(object.as_str());
-        edits.push(Edit::RunningHandler { object, event, code: Some(code) });
+        edits.push(Edit::SetHandler { object, event, code: Some(code) });
     }
     let advice = advice_for(&names.join("'s and "));
     Wording { message, remedies: vec![Remedy::new(advice.clone(), edits)], advice }

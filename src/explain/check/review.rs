@@ -11,9 +11,11 @@ use super::{Finding, FindingKind, Level, LoopsRun};
 use crate::base::{Position, SourceId};
 use crate::explain::Link;
 use crate::explain::code::Code;
-use crate::explain::past::is_still_inside;
+use crate::explain::past::{is_still_inside, slot_name};
 use crate::playback::RunSetup;
-use crate::trace::{Event, InstanceId, Kind, Legend, Machine, ObjectId, Place, Record, RuntimeError, Seq};
+use crate::trace::{
+    ErrorKind, Event, GmlError, InstanceId, Kind, Legend, Machine, ObjectId, Place, Record, RuntimeError, Seq,
+};
 
 /// An event or other top-level code that is running.
 #[derive(Clone, Copy, Debug)]
@@ -207,12 +209,22 @@ impl<'a> CheckContext<'a> {
         drafts
     }
 
-    /// Being on the failing line is not enough: the finding must be of a kind that leaves a variable unset, and have
-    /// been seen in the failing frame. A race is marked as fatal by the re-run that shows it to be.
+    /// Being on the failing line is not enough: the finding must have been seen in the failing frame, and be of a read
+    /// that found nothing. A race is marked as fatal by the re-run that shows it to be.
     fn caused_failure(&self, draft: &DraftFinding) -> bool {
-        let failing_call = self.failure.as_ref().and_then(|error| error.stack.first());
-        matches!(draft.finding.kind, FindingKind::ReadBeforeCreate | FindingKind::HiddenParentEvent)
-            && failing_call.is_some_and(|call| call.at == draft.finding.at)
+        let Some(error) = &self.failure else { return false };
+        let Finding { kind, level, at, ref link, .. } = draft.finding;
+        let variable_read = link.place.as_ref().and_then(|place| slot_name(&place.slot));
+        let found_nothing = match kind {
+            FindingKind::ReadBeforeCreate => true,
+            FindingKind::HiddenParentEvent => variable_read.is_some() && level != Level::Note,
+            _ => false,
+        };
+        let is_of_another_variable = matches!(error.kind, ErrorKind::Gml(GmlError::FieldNotSet { variable, .. })
+            if variable_read.is_some_and(|read| read != variable));
+        found_nothing
+            && !is_of_another_variable
+            && error.stack.first().is_some_and(|call| call.at == at)
             && draft.last_seen_frame == self.frame
     }
 }

@@ -247,7 +247,8 @@ impl<'a> Judge<'a> {
 
 fn expectation<'t>(alone: &'t Trial, twice: &Trial) -> Result<Expected<'t>, String> {
     let items = alone.items(0);
-    let (second, of_another) = (twice.items(1), twice.items(2));
+    let second = twice.items(1);
+    let of_another = twice.items(2);
     let is_endless = alone.met_item_limit();
     // With the state in a static variable, a second object is no fresher than the first.
     if of_another.len() != items.len() && second.len() != of_another.len() && twice.error.is_none() {

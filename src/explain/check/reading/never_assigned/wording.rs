@@ -121,5 +121,5 @@ fn respelling(reading: &Reading, unset: &Unset, meant: Name) -> Option<Edit> {
         }
         code.replace_range(span.start as usize..span.end as usize, &meant);
     }
-    Some(Edit::RunningHandler { object: reading.legend.object(object).name, event, code: Some(code) })
+    Some(Edit::SetHandler { object: reading.legend.object(object).name, event, code: Some(code) })
 }
