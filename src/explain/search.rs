@@ -9,8 +9,6 @@ mod tests;
 
 pub use breakpoints::{Breakpoint, BreakpointSearch, RunBy};
 
-use breakpoints::BreakpointStop;
-
 use super::code::words;
 use super::past::{Lookout, Past, search_backwards, writes_to};
 use super::{Moment, Unanswered};
@@ -92,13 +90,12 @@ pub fn search_with_failure(
     let found = match goal {
         Goal::Write(place) => find_write(timeline, place, scope).map(plain).map_err(Unanswered::from),
         Goal::Lines(lines) => find_line(timeline, lines, scope).map(plain).map_err(Unanswered::from),
-        Goal::Breakpoints(all) => BreakpointSearch(all).find(timeline, scope).map(|stop: Option<BreakpointStop>| {
-            stop.map(|stop: BreakpointStop| SearchResult { moment: Some(stop.moment), failure: stop.failure })
-                .unwrap_or_default()
+        Goal::Breakpoints(all) => BreakpointSearch(all).find(timeline, scope).map(|stop| {
+            stop.map(|stop| SearchResult { moment: Some(stop.moment), failure: stop.failure }).unwrap_or_default()
         }),
         Goal::Holds { expression, this } => ExpressionSearch::new(expression, *this).find(timeline, scope),
     };
-    timeline.control().report(0, 0);
+    timeline.control().clear_progress();
     match found {
         Err(Unanswered::Stopped(Stop::Ended { .. })) => Ok(SearchResult::default()),
         found => found,
@@ -172,7 +169,7 @@ fn first_in_frame(past: &mut Past, frame: u32, wanted: impl Fn(&Record) -> bool)
 
 /// The words that follow no dot.
 fn bare_words(expression: &str) -> impl Iterator<Item = &str> {
-    expression.split('.').enumerate().flat_map(|(index, part): (usize, &str)| words(part).skip(usize::from(index > 0)))
+    expression.split('.').enumerate().flat_map(|(index, part)| words(part).skip(usize::from(index > 0)))
 }
 
 /// An expression may fail in some frames, as it does before its instance exists. There it counts as false.
@@ -206,14 +203,13 @@ impl<'a> ExpressionSearch<'a> {
 
     /// Who is `self` on this machine.
     fn this_on(&mut self, machine: &dyn Machine) -> Option<InstanceId> {
-        let this: InstanceId = self.this?;
+        let this = self.this?;
         let has = |name: &str| {
-            let place: Place = Place { owner: Owner::Instance(this), slot: Slot::Name(Name::from(name)) };
+            let place = Place { owner: Owner::Instance(this), slot: Slot::Name(Name::from(name)) };
             machine.read(&place) != Datum::Unset
         };
         if has("id") {
-            self.needs_this =
-                self.needs_this || bare_words(self.expression).any(|word: &str| word == "self" || has(word));
+            self.needs_this = self.needs_this || bare_words(self.expression).any(|word| word == "self" || has(word));
             return Some(this);
         }
         self.needs_this.then_some(this)

@@ -57,7 +57,7 @@ impl Lookout {
         mut search: impl FnMut(&mut Timeline, Vec<u32>) -> Result<Option<T>, Stop>,
     ) -> Result<Option<T>, Stop> {
         let mut frames_traced = 0;
-        search_touched_stretches(timeline, &self.query, end, |timeline: &mut Timeline, stretch: Range<u32>| {
+        search_touched_stretches(timeline, &self.query, end, |timeline, stretch| {
             if self.interest != Interest::Everything || self.query.is_anything() {
                 return search(timeline, stretch.collect());
             }
@@ -83,12 +83,12 @@ pub fn search_touched_stretches<T, E>(
     end: u32,
     mut search: impl FnMut(&mut Timeline, Range<u32>) -> Result<Option<T>, E>,
 ) -> Result<Option<T>, E> {
-    let mut searched_from: u32 = end;
+    let mut searched_from = end;
     let mut found: Result<Option<T>, E> = Ok(None);
     while matches!(found, Ok(None))
         && let Some(last) = timeline.last_touching(searched_from, query)
     {
-        let stretch: Range<u32> = stretch_ending_at(timeline, last + 1, end);
+        let stretch = stretch_ending_at(timeline, last + 1, end);
         searched_from = stretch.start;
         timeline.control().report(end - stretch.end, end);
         found = search(timeline, stretch);

@@ -57,7 +57,7 @@ pub fn search_backwards<T>(
         stretch_end = stretch.start;
         found = search(timeline, stretch);
     }
-    timeline.control().report(0, 0);
+    timeline.control().clear_progress();
     found
 }
 

@@ -12,7 +12,7 @@ use crate::explain::{Moment, Unanswered};
 use crate::gml::TouchQuery;
 use crate::playback::{HookedRun, Rerun, Stop, Timeline};
 use crate::trace::{
-    Halt, Hit, Hook, HookPoint, InstanceId, Kind, Legend, LineRun, Machine, ObjectId, Reading, Record, RefusedHook, Seq,
+    Halt, Hit, Hook, HookPoint, InstanceId, Kind, Legend, LineRun, Machine, ObjectId, Reading, Record, Seq,
 };
 
 #[derive(Clone, Debug, PartialEq)]
@@ -41,7 +41,7 @@ pub struct BreakpointStop {
 impl Breakpoint {
     /// Why it can never stop this machine's code: its line has no statement, or its condition does not compile.
     pub fn problem(&self, machine: &dyn Machine) -> Option<Diagnostic> {
-        machine.with_hooks(&[self.hook()]).err().map(|refused: RefusedHook| refused.reason)
+        machine.with_hooks(&[self.hook()]).err().map(|refused| refused.reason)
     }
 
     fn hook(&self) -> Hook {
@@ -49,12 +49,10 @@ impl Breakpoint {
     }
 
     fn stops_at(&self, hit: &Hit, legend: &Legend) -> bool {
-        let is_runner: bool = match self.run_by {
+        let is_runner = match self.run_by {
             RunBy::Anyone => true,
             RunBy::Instance(id) => hit.instance == Some(id),
-            RunBy::Object(wanted) => {
-                hit.object.is_some_and(|own: ObjectId| legend.lineage(own).any(|kin: ObjectId| kin == wanted))
-            }
+            RunBy::Object(wanted) => hit.object.is_some_and(|own| legend.lineage(own).any(|kin| kin == wanted)),
         };
         is_runner && hit.reading != Reading::Unmet
     }
@@ -65,7 +63,7 @@ pub struct BreakpointSearch<'a>(pub &'a [Breakpoint]);
 
 impl BreakpointSearch<'_> {
     pub fn query(&self, timeline: &Timeline) -> TouchQuery {
-        timeline.line_query(&self.0.iter().map(|breakpoint: &Breakpoint| breakpoint.at).collect::<Vec<_>>())
+        timeline.line_query(&self.0.iter().map(|breakpoint| breakpoint.at).collect::<Vec<_>>())
     }
 
     /// The nearest stop within `frame`, not counting the record `from`. With no `from`, all of the frame counts.
@@ -77,41 +75,39 @@ impl BreakpointSearch<'_> {
         Moment { frame, seq: from }: Moment,
         direction: Direction,
     ) -> Result<Option<BreakpointStop>, Unanswered> {
-        let mut run: HookedRun = self.hooked_run(start, frame)?;
-        let mut hit: Option<Hit> = self.nearest_hit(timeline, &mut run, direction, |_| true)?;
+        let mut run = self.hooked_run(start, frame)?;
+        let mut hit = self.nearest_hit(timeline, &mut run, direction, |_| true)?;
         if let Some(from) = from.filter(|_| hit.is_some()) {
-            let behind: Vec<u32> = self.statements_behind(timeline, start, Moment::at(frame, from), direction)?;
+            let behind = self.statements_behind(timeline, start, Moment::at(frame, from), direction)?;
             let is_ahead = |hit: &Hit| {
-                let is_behind: bool = hit.line.is_some_and(|line: LineRun| line.ordinal < behind[hit.hook]);
+                let is_behind = hit.line.is_some_and(|line| line.ordinal < behind[hit.hook]);
                 is_behind == (direction == Direction::Back)
             };
             hit = self.nearest_hit(timeline, &mut self.hooked_run(start, frame)?, direction, is_ahead)?;
         }
-        Ok(hit.map(|hit: Hit| self.stop_at(timeline, start, frame, &hit)).transpose()?)
+        Ok(hit.map(|hit| self.stop_at(timeline, start, frame, &hit)).transpose()?)
     }
 
     pub(super) fn find(&self, timeline: &mut Timeline, scope: Scope) -> Result<Option<BreakpointStop>, Unanswered> {
         let Scope { from, direction, last_frame } = scope;
         // Even if every frame can be skipped, a breakpoint that cannot work must be refused.
         self.hooked_run(timeline.machine(), from.frame)?;
-        let query: TouchQuery = self.query(timeline);
+        let query = self.query(timeline);
         if from.seq.is_some() && timeline.first_touching(from.frame, &query) == from.frame {
-            let mut start: Box<dyn Machine> = start_of(timeline, from.frame)?;
+            let mut start = start_of(timeline, from.frame)?;
             if let Some(stop) = self.in_frame(timeline, &mut *start, from, direction)? {
                 return Ok(Some(stop));
             }
         }
-        let found: Option<(u32, Hit)> = match direction {
+        let found = match direction {
             Direction::Forwards => self.first_hit(timeline, &query, from.frame, last_frame)?,
             Direction::Back => {
-                let end: u32 = if from.seq.is_some() { from.frame } else { from.frame.saturating_add(1) };
-                search_touched_stretches(timeline, &query, end, |timeline: &mut Timeline, frames: Range<u32>| {
-                    self.last_hit(timeline, frames)
-                })?
+                let end = if from.seq.is_some() { from.frame } else { from.frame.saturating_add(1) };
+                search_touched_stretches(timeline, &query, end, |timeline, frames| self.last_hit(timeline, frames))?
             }
         };
         let Some((frame, hit)) = found else { return Ok(None) };
-        let mut start: Box<dyn Machine> = start_of(timeline, frame)?;
+        let mut start = start_of(timeline, frame)?;
         Ok(Some(self.stop_at(timeline, &mut *start, frame, &hit)?))
     }
 
@@ -123,7 +119,7 @@ impl BreakpointSearch<'_> {
         after: u32,
         last_frame: u32,
     ) -> Result<Option<(u32, Hit)>, Unanswered> {
-        let mut frame: u32 = after;
+        let mut frame = after;
         let mut kept: Option<HookedRun> = None;
         while let Some(next) = frame.checked_add(1) {
             frame = timeline.first_touching(next, query);
@@ -131,7 +127,7 @@ impl BreakpointSearch<'_> {
                 break;
             }
             timeline.control().report(frame - after, last_frame - after);
-            let mut run: HookedRun = match kept.take().filter(|run: &HookedRun| run.next_frame() == frame) {
+            let mut run = match kept.take().filter(|run| run.next_frame() == frame) {
                 Some(run) => run,
                 None => self.hooked_run(timeline.before(frame)?, frame)?,
             };
@@ -151,20 +147,19 @@ impl BreakpointSearch<'_> {
     }
 
     fn last_hit(&self, timeline: &mut Timeline, frames: Range<u32>) -> Result<Option<(u32, Hit)>, Unanswered> {
-        let mut run: HookedRun = self.hooked_run(timeline.before(frames.start)?, frames.start)?;
-        let mut last: Option<(u32, Hit)> = None;
+        let mut run = self.hooked_run(timeline.before(frames.start)?, frames.start)?;
+        let mut last = None;
         for frame in frames {
-            last =
-                self.nearest_hit(timeline, &mut run, Direction::Back, |_| true)?.map(|hit: Hit| (frame, hit)).or(last);
+            last = self.nearest_hit(timeline, &mut run, Direction::Back, |_| true)?.map(|hit| (frame, hit)).or(last);
         }
         Ok(last)
     }
 
     fn hooked_run(&self, start: &dyn Machine, frame: u32) -> Result<HookedRun, Diagnostic> {
         let hooks: Vec<Hook> = self.0.iter().map(Breakpoint::hook).collect();
-        HookedRun::new(start, frame, &hooks).map_err(|refused: RefusedHook| {
-            let place: String = start.legend().position_label(self.0[refused.hook].at);
-            let message: String = format!("the breakpoint at {place} cannot work: {}", refused.reason.message);
+        HookedRun::new(start, frame, &hooks).map_err(|refused| {
+            let place = start.legend().position_label(self.0[refused.hook].at);
+            let message = format!("the breakpoint at {place} cannot work: {}", refused.reason.message);
             Diagnostic::error(message).with_help(refused.reason.help.clone())
         })
     }
@@ -177,8 +172,8 @@ impl BreakpointSearch<'_> {
         direction: Direction,
         counts: impl Fn(&Hit) -> bool,
     ) -> Result<Option<Hit>, Stop> {
-        let legend: &Legend = timeline.legend();
-        let mut nearest: Option<Hit> = None;
+        let legend = timeline.legend();
+        let mut nearest = None;
         run.step(timeline, &mut |hit: Hit| {
             if !(self.0[hit.hook].stops_at(&hit, legend) && counts(&hit)) {
                 return Ok(());
@@ -197,9 +192,9 @@ impl BreakpointSearch<'_> {
         from: Moment,
         direction: Direction,
     ) -> Result<Vec<u32>, Stop> {
-        let mut counts: Vec<u32> = vec![0; self.0.len()];
+        let mut counts = vec![0; self.0.len()];
         trace_until(timeline, start, from.frame, |record: &Record| {
-            let is_last: bool = record.seq >= from.last_seq();
+            let is_last = record.seq >= from.last_seq();
             if matches!(record.kind, Kind::Line) && (!is_last || direction == Direction::Forwards) {
                 for (count, breakpoint) in counts.iter_mut().zip(self.0) {
                     *count += u32::from(record.at == Some(breakpoint.at));
@@ -217,23 +212,22 @@ impl BreakpointSearch<'_> {
         frame: u32,
         hit: &Hit,
     ) -> Result<BreakpointStop, Stop> {
-        let mut earlier: u32 = 0;
-        let seq: Option<Seq> = trace_until(timeline, start, frame, |record: &Record| {
+        let mut earlier = 0;
+        let seq = trace_until(timeline, start, frame, |record: &Record| {
             let is_on_line = |line: &LineRun| matches!(record.kind, Kind::Line) && record.at == Some(line.at);
-            hit.line.filter(is_on_line).is_some_and(|line: LineRun| {
+            hit.line.filter(is_on_line).is_some_and(|line| {
                 earlier += 1;
                 earlier > line.ordinal
             })
         })?;
         let Breakpoint { at, condition, .. } = &self.0[hit.hook];
-        let failure: Option<Diagnostic> =
-            hit.reading.failure().zip(condition.as_ref()).map(|(error, condition): (&Diagnostic, &Arc<str>)| {
-                let legend: &Legend = timeline.legend();
-                let when: String = if legend.has_frames { format!(" in frame {frame}") } else { String::new() };
-                let place: String = legend.position_label(*at);
-                let message: String = format!("the condition `{condition}` at {place} failed{when}: {}", error.message);
-                Diagnostic::error(message).with_help(error.help.clone())
-            });
+        let failure = hit.reading.failure().zip(condition.as_ref()).map(|(error, condition)| {
+            let legend = timeline.legend();
+            let when = if legend.has_frames { format!(" in frame {frame}") } else { String::new() };
+            let place = legend.position_label(*at);
+            let message = format!("the condition `{condition}` at {place} failed{when}: {}", error.message);
+            Diagnostic::error(message).with_help(error.help.clone())
+        });
         Ok(BreakpointStop { moment: Moment { frame, seq }, failure })
     }
 }
@@ -250,7 +244,7 @@ fn trace_until(
     frame: u32,
     mut is_last: impl FnMut(&Record) -> bool,
 ) -> Result<Option<Seq>, Stop> {
-    let mut last: Option<Seq> = None;
+    let mut last = None;
     let mut tracer = |record: Record| {
         if !is_last(&record) {
             return Ok(());
