@@ -65,7 +65,7 @@ pub struct Keyboard {
 
 impl Keyboard {
     pub fn check(&self, key: Key, state: ButtonState) -> bool {
-        Self::is_among(key, self.keys.get(state))
+        key_is_among(key, self.keys.get(state))
     }
 
     /// Neither clearing a key nor mapping it hides it from this.
@@ -75,20 +75,7 @@ impl Keyboard {
         for simulated in self.keys.held.iter().filter(|held| !self.physical.contains(*held)) {
             keys.insert(simulated);
         }
-        Self::is_among(key, keys)
-    }
-
-    fn is_among(key: Key, keys: KeySet) -> bool {
-        match key {
-            NO_KEY => keys.is_empty(),
-            ANY_KEY => !keys.is_empty(),
-            // The left and right Shift, Control and Alt keys also count as the plain ones.
-            Key(code) if (SHIFT.0..=ALT.0).contains(&code) => {
-                let left = LEFT_SHIFT.0 + 2 * (code - SHIFT.0);
-                keys.contains(key) || keys.contains(Key(left)) || keys.contains(Key(left + 1))
-            }
-            _ => keys.contains(key),
-        }
+        key_is_among(key, keys)
     }
 
     pub fn mapped(&self, key: Key) -> Key {
@@ -160,6 +147,20 @@ impl Keyboard {
                 self.typed.remove(0);
             }
         }
+    }
+}
+
+/// Whether a test of `key` finds it in `keys`.
+pub fn key_is_among(key: Key, keys: KeySet) -> bool {
+    match key {
+        NO_KEY => keys.is_empty(),
+        ANY_KEY => !keys.is_empty(),
+        // The left and right Shift, Control and Alt keys also count as the plain ones.
+        Key(code) if (SHIFT.0..=ALT.0).contains(&code) => {
+            let left = LEFT_SHIFT.0 + 2 * (code - SHIFT.0);
+            keys.contains(key) || keys.contains(Key(left)) || keys.contains(Key(left + 1))
+        }
+        _ => keys.contains(key),
     }
 }
 

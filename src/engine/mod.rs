@@ -44,7 +44,7 @@ mod visible_digest;
 mod world;
 
 pub use builtins::SKIP_ERRORS;
-pub use controls::Polled;
+pub use controls::{ANY_KEY, ButtonState, NO_KEY, Polled, key_is_among};
 pub use game::{Game, Settings};
 pub use metered::Metering;
 pub use sight::Sighting;

@@ -86,7 +86,7 @@ pub fn history(
             extremes.add(Sample { frame, value });
         }
     }
-    timeline.control().report(0, 0);
+    timeline.control().clear_progress();
     extremes.move_to(&mut points);
     Ok(points)
 }
@@ -112,7 +112,7 @@ fn steady_from(timeline: &mut Timeline, place: &Place, query: &TouchQuery, frame
 }
 
 /// Whether the value is a static one, which is written in another place.
-fn is_inherited(machine: &dyn Machine, place: &Place) -> bool {
+pub(super) fn is_inherited(machine: &dyn Machine, place: &Place) -> bool {
     let can_inherit = match place.owner {
         Owner::Heap(handle) => handle.kind == HandleKind::Struct,
         owner => owner != Owner::Global,

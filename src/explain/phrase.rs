@@ -71,7 +71,9 @@ pub fn how_boxes_missed(one: Rect, other: Rect) -> String {
         (x, _) if x > 0.0 => format!("missed by {} px across", number(x)),
         (_, y) if y > 0.0 => format!("missed by {} px down", number(y)),
         (x, y) if x.max(y) == 0.0 => "only touched, which is no overlap".to_owned(),
-        _ => "overlapped, but no pixel of the masks did".to_owned(),
+        // Some runtimes round the boxes first.
+        (x, y) if x.max(y) > -1.0 => "overlapped by less than a pixel, which did not count".to_owned(),
+        _ => "overlapped, but the shapes inside them did not".to_owned(),
     }
 }
 

@@ -171,12 +171,17 @@ impl SavingRule {
     pub fn claim(&self) -> String {
         let rule = self.rule.id();
         let lender = self.lender.0.name();
-        let Survival { last_frame, avoids_the_line } = self.survival;
-        let reservation = if avoids_the_line { ", though it does not reach that line in that frame" } else { "" };
+        let last_frame = self.survival.last_frame;
+        let reservation = self.reservation();
         format!(
             "One other rule would have saved this run: with `{rule}` taken from {lender}, the same input has no error \
              through frame {last_frame}{reservation}."
         )
+    }
+
+    /// What must follow any claim that the re-run had no error.
+    pub(super) fn reservation(&self) -> &'static str {
+        if self.survival.avoids_the_line { ", though it does not reach that line in that frame" } else { "" }
     }
 
     /// Both answers, then what to do.

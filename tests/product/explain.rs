@@ -105,7 +105,7 @@ macro_rules! case_files {
     )*};
 }
 
-case_files!(stale_read order_dependent read_before_create hidden_parent_event missed_overlap ambiguous_object why why_hidden_causes diff);
+case_files!(stale_read order_dependent read_before_create hidden_parent_event missed_overlap ambiguous_object why why_hidden_causes why_unshown_causes diff);
 
 #[test]
 fn why_does_not_blame_the_line_of_another_alarm() {

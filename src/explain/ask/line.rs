@@ -1,8 +1,6 @@
 //! `SOURCE:LINE`, as the user types it.
 
-use std::path::Path;
-
-use super::{find_line, find_source};
+use super::{find_line, find_source, is_in_file};
 use crate::base::{Diagnostic, Placement, Position, Source, SourceId};
 use crate::trace::Legend;
 
@@ -34,11 +32,7 @@ pub fn parse_line(legend: &Legend, text: &str) -> Result<Position, Diagnostic> {
 
 /// The sources that are parts of the file at `path`, as a scene's events are.
 fn embedded_in<'a>(legend: &'a Legend, path: &str) -> Vec<(SourceId, &'a Source)> {
-    let path = path.replace('\\', "/");
-    let is_that_file = |file: &Path| file.ends_with(&path) || Path::new(&path).ends_with(file);
-    let is_embedded = |source: &Source| {
-        matches!(source.placement, Placement::Lines(_)) && source.file.as_deref().is_some_and(is_that_file)
-    };
+    let is_embedded = |source: &Source| matches!(source.placement, Placement::Lines(_)) && is_in_file(source, path);
     (0..).map(SourceId).zip(&legend.sources).filter(|(_, source)| is_embedded(source)).collect()
 }
 

@@ -7,7 +7,7 @@ use std::path::Path;
 
 use super::past::Past;
 use super::{Moment, Question, Unanswered};
-use crate::base::{Diagnostic, Name, Position, SourceId, did_you_mean, is_identifier};
+use crate::base::{Diagnostic, Name, Position, Source, SourceId, did_you_mean, is_identifier};
 use crate::playback::Timeline;
 use crate::trace::{Datum, Kind, Legend, Owner, Place, Record, Seq, Slot, counted};
 pub use line::parse_line;
@@ -94,10 +94,7 @@ fn find_source(legend: &Legend, name: &str) -> Result<SourceId, Diagnostic> {
     if let Some((_, id)) = sources().find(|(source, _)| source.name == name) {
         return Ok(id);
     }
-    // The user may type less of the path than the source has, or more.
-    let path = name.replace('\\', "/");
-    let is_that_file = |file: &Path| file.ends_with(&path) || Path::new(&path).ends_with(file);
-    let in_file: Vec<_> = sources().filter(|(source, _)| source.file.as_deref().is_some_and(is_that_file)).collect();
+    let in_file: Vec<_> = sources().filter(|(source, _)| is_in_file(source, name)).collect();
     match in_file[..] {
         [(_, id)] => Ok(id),
         [] => {
@@ -110,6 +107,12 @@ fn find_source(legend: &Legend, name: &str) -> Result<SourceId, Diagnostic> {
             Err(Diagnostic::error(format!("`{name}` holds several pieces of code")).with_help(help))
         }
     }
+}
+
+/// The user may type less of the path than the source has, or more.
+fn is_in_file(source: &Source, path: &str) -> bool {
+    let path = path.replace('\\', "/");
+    source.file.as_deref().is_some_and(|file| file.ends_with(&path) || Path::new(&path).ends_with(file))
 }
 
 fn find_line(legend: &Legend, source: SourceId, line: u32) -> Result<Position, Diagnostic> {

@@ -5,11 +5,14 @@
 use super::FORMS;
 use crate::base::{Diagnostic, Name, did_you_mean, is_identifier};
 use crate::explain::code::words;
+use crate::explain::history::is_inherited;
 use crate::explain::values::instance_in;
-use crate::trace::{Datum, Handle, HandleKind, InstanceId, Machine, Owner, Place, Slot};
+use crate::trace::{Datum, Handle, HandleKind, InstanceId, Language, Machine, Owner, Place, Slot};
 
 /// Bounds the variables that a misspelt name is compared with.
 const MOST_SUGGESTED_FROM: usize = 1000;
+/// Bounds the line of parents in which a static is looked for.
+const MOST_CONSTRUCTORS: usize = 16;
 /// The characters that make `[` one of GML's accessors.
 const ACCESSORS: [char; 5] = ['|', '?', '#', '$', '@'];
 
@@ -76,6 +79,9 @@ fn find_owner(machine: &dyn Machine, text: &str) -> Result<Owner, Diagnostic> {
 fn find_variable(machine: &dyn Machine, base: &str, name: &str) -> Result<Place, Diagnostic> {
     let owner = find_owner(machine, base)?;
     let place = Place { owner, slot: Slot::Name(Name::from(name)) };
+    if let Some(shared) = static_behind(machine, base, &place) {
+        return Ok(shared);
+    }
     if machine.read(&place) != Datum::Unset || could_have_been_set(machine, name) {
         return Ok(place);
     }
@@ -83,6 +89,26 @@ fn find_variable(machine: &dyn Machine, base: &str, name: &str) -> Result<Place,
     let names: Vec<String> = variables.iter().map(|variable| variable.slot.to_string()).collect();
     let help = did_you_mean(name, names.iter().map(String::as_str));
     Err(Diagnostic::error(format!("{base} has no variable `{name}`, and no code names one")).with_help(help))
+}
+
+/// A struct shows its constructor's statics as its own fields, but their writes are those of the struct that has them.
+fn static_behind(machine: &dyn Machine, base: &str, field: &Place) -> Option<Place> {
+    if machine.language() != Language::Gml || !matches!(field.owner, Owner::Heap(_)) {
+        return None;
+    }
+    let mut holder = base.to_owned();
+    let mut place = field.clone();
+    for _ in 0..MOST_CONSTRUCTORS {
+        if machine.read(&place) == Datum::Unset {
+            return None;
+        }
+        if !is_inherited(machine, &place) {
+            return Some(place);
+        }
+        holder = format!("static_get({holder})");
+        place.owner = Owner::Heap(evaluate(machine, &holder)?.handle()?);
+    }
+    None
 }
 
 /// An unset variable is worth asking about ("why is it not set?") unless it is a misspelling.

@@ -53,13 +53,19 @@ impl PastRecord {
     /// Whether it is part of what was typed in the console, which belongs to no event though it may run inside one.
     pub fn is_by_console(&self) -> bool {
         self.handler().is_some_and(
-            |handler: PastRecord| matches!(handler.kind, Kind::Code { name } if name.starts_with(CONSOLE_SOURCE_PREFIX)),
+            |handler| matches!(handler.kind, Kind::Code { name } if name.starts_with(CONSOLE_SOURCE_PREFIX)),
         )
     }
 
     /// The records that nest in it, as far as the window goes.
     pub fn descendants(&self) -> &[Record] {
         self.window.descendants(self.seq)
+    }
+
+    /// Whether the window holds it and all that nests in it, so that what `descendants` lacks did not happen.
+    pub fn has_all_descendants(&self) -> bool {
+        let ends_in_window = self.later().len() > self.descendants().len() || !self.window.is_cut_short();
+        self.window.window().contains(&self.seq.0) && ends_in_window
     }
 
     /// The frame's records before it, as far as the window goes.

@@ -209,7 +209,11 @@ fn a_history_that_skips_is_that_of_every_frame() {
     let mut timeline = setup_of(&varied_scene(0), Options::default()).timeline().unwrap();
     timeline.run_to(VARIED_FRAMES).unwrap();
     for text in ["a1.s.hp", "a1.a[0]", "a1.hp", "a1.x", "a1.bbox_left", "global.g", "a1.c.total", "a1.grid[# 1, 1]"] {
-        let place = place_of(&mut timeline, text, 1);
+        let mut place = place_of(&mut timeline, text, 1);
+        // A static can also be read by way of a struct that only inherits it.
+        if text == "a1.c.total" {
+            place.owner = Owner::Heap(timeline.machine().evaluate("a1.c", None).unwrap().0.handle().unwrap());
+        }
         let sample = |frame| Some((frame, timeline.after(frame).unwrap().read(&place).number()?));
         let every_frame: Vec<_> = (0..VARIED_FRAMES).filter_map(sample).collect();
         assert_eq!(history(&mut timeline, &place, 0..VARIED_FRAMES, 1000).unwrap(), every_frame, "{text}");

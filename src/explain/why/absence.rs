@@ -5,13 +5,13 @@
 use super::{Explainer, StepId};
 use crate::base::Position;
 use crate::explain::code::is_a;
-use crate::explain::past::{PastRecord, search_backwards};
+use crate::explain::past::{PastRecord, search_backwards, watch};
 use crate::explain::phrase::listed;
 use crate::explain::values::{instance_in, object_in};
 use crate::explain::{Moment, Topic};
 use crate::playback::Stop;
 use crate::trace::{
-    Change, Datum, Effect, EngineError, ErrorKind, FieldOwner, GmlError, InstanceId, Kind, Legend, Machine,
+    Change, Datum, Effect, EngineError, ErrorKind, FieldOwner, GmlError, InstanceId, Interest, Kind, Legend, Machine,
     MissingTarget, ObjectId, Phase, Record, Status,
 };
 
@@ -102,7 +102,7 @@ impl Explainer<'_> {
     ) -> Result<Option<Absence>, Stop> {
         let mut fate = self.fate_in_frame(sought, until)?;
         if matches!(fate, Fate::Untouched)
-            && let Some(frame) = self.last_frame_begun_with(sought, until.frame)?
+            && let Some(frame) = self.last_frame_with(sought, until.frame)?
         {
             fate = self.fate_in_frame(sought, Moment::end_of(frame))?;
         }
@@ -164,11 +164,18 @@ impl Explainer<'_> {
         Ok(self.past.get_if_any(until.frame, last_going)?.map(Box::new).map_or(Fate::Untouched, Fate::Went))
     }
 
-    fn last_frame_begun_with(&mut self, sought: Sought, end: u32) -> Result<Option<u32>, Stop> {
+    /// One that began with such an instance, or in which one came and went.
+    fn last_frame_with(&mut self, sought: Sought, end: u32) -> Result<Option<u32>, Stop> {
+        let legend = &self.legend;
         search_backwards(self.past.timeline, end, |timeline, frames| {
             let mut last = None;
             for frame in frames {
-                if !sought.present_in(timeline.before(frame)?).is_empty() {
+                let mut has_one = !sought.present_in(timeline.before(frame)?).is_empty();
+                watch(timeline, frame..frame + 1, Interest::Creations, |_, record| {
+                    has_one |= matches!(record.kind, Kind::Lifecycle { instance, object, .. }
+                        if sought.matches(legend, instance, object));
+                })?;
+                if has_one {
                     last = Some(frame);
                 }
             }

@@ -46,7 +46,7 @@ impl Explainer<'_> {
         let is_set_by_code = |record: &Record| {
             (is_loaded(record) || (record.at.is_some() && !leaves_it_running(record))) && writes_to(record, alarm)
         };
-        let lookout: Lookout = Lookout::for_writes(self.past.timeline, alarm);
+        let lookout = Lookout::for_writes(self.past.timeline, alarm);
         let Some(write) = self.past.last_seen_by(&lookout, until, is_set_by_code)? else { return Ok(None) };
         let step = self.tell_write(parent, WriteOpening::Nothing, &write).step;
         Ok(Some(AlarmSetting { write, step }))
@@ -106,7 +106,8 @@ impl Explainer<'_> {
         if set_to < LEAST_RUNNING && write.at.is_none() {
             self.conclude_with(*step, set.followed_by(", at which it does not count down"));
         } else if set_to < LEAST_RUNNING {
-            self.say(*step, Topic::Order, "An alarm set to less than 1 never goes off.", write);
+            let rule = self.say(*step, Topic::Order, "An alarm set to less than 1 never goes off.", write);
+            self.steps.set_role(rule, Role::Aside);
             self.conclude_with(*step, set.followed_by(", and an alarm set to less than 1 never goes off"));
         } else if countdown == StepId::Dropped && f64::from(write.frame) + set_to <= f64::from(frame) {
             self.remark(parent, Topic::Condition, "That countdown has run out, and nothing has set the alarm again.");

@@ -6,6 +6,7 @@
 use super::alarm::alarm_place;
 use super::conditions::ContactRole;
 use super::event_summary::EventSummary;
+use super::keys::KeyTest;
 use super::role::{Role, Surprise};
 use super::{Causes, Explainer, StepId};
 use crate::explain::past::PastRecord;
@@ -82,16 +83,8 @@ impl Explainer<'_> {
         }
         match event {
             Event::Collision(_) => self.tell_contact(parent, ContactRole::CausedEvent, &outer),
-            Event::KeyDown(key) | Event::KeyPress(key) | Event::KeyRelease(key) => {
-                let state = self.key_state(key, run.frame);
-                let clause = state.clause().to_string();
-                let step = self.steps.add(
-                    parent,
-                    Topic::Input,
-                    &format!("The event ran because {clause}."),
-                    state.link_to_press(),
-                );
-                self.mark_trigger(step, this, event, clause);
+            Event::KeyDown(_) | Event::KeyPress(_) | Event::KeyRelease(_) => {
+                self.tell_key_trigger(parent, run, this, event)?;
             }
             Event::Async(_) => self.tell_message(parent, run)?,
             Event::BroadcastMessage => {
@@ -109,6 +102,24 @@ impl Explainer<'_> {
                 self.tell_alarm_setting(step, &alarm_place(this, alarm), run.moment())?;
             }
             _ => {}
+        }
+        Ok(())
+    }
+
+    fn tell_key_trigger(
+        &mut self,
+        parent: StepId,
+        run: &PastRecord,
+        this: InstanceId,
+        event: Event,
+    ) -> Result<(), Stop> {
+        let Some(test) = KeyTest::of_event(event) else { return Ok(()) };
+        if self.tell_if_not_by_input(parent, "The event ran", test, true, run.moment())?.is_none() {
+            let state = self.key_state(test, run.frame);
+            let clause = state.clause().to_string();
+            let text = format!("The event ran because {clause}.");
+            let step = self.steps.add(parent, Topic::Input, &text, state.link_to_press());
+            self.mark_trigger(step, this, event, clause);
         }
         Ok(())
     }
@@ -207,11 +218,12 @@ impl Explainer<'_> {
             // An inherited run of another instance, such as one that this event created, does not count.
             let is_own_inherited_run =
                 |inner: &Record| is_inherited_run(inner) && inner.context.this == run.context.this;
-            if !run.descendants().iter().any(is_own_inherited_run) {
+            let has_inherited = run.descendants().iter().any(is_own_inherited_run);
+            if !has_inherited && run.has_all_descendants() {
                 sentences.push(format!(
                     "{declarer}'s {title} replaces {ancestor}'s, which did not run: event_inherited() was not called."
                 ));
-            } else if detail == InheritanceDetail::Everything {
+            } else if has_inherited && detail == InheritanceDetail::Everything {
                 sentences.push(format!("{declarer}'s {title} also ran {ancestor}'s, by event_inherited()."));
             }
         }

@@ -36,6 +36,8 @@ pub struct EventSummary {
     pub object: Option<ObjectId>,
     /// Where the event's phase began, if the frame got that far.
     pub phase_start: Option<Seq>,
+    /// A phase in which nothing happens leaves no record. This is the first of the event's phase or of a later one.
+    pub phase_reached: Option<Seq>,
     pub error: Option<Seq>,
     /// The last call that asked to leave the room or the game.
     pub room_change: Option<Seq>,
@@ -53,6 +55,7 @@ impl EventSummary {
             changes: Vec::new(),
             object: None,
             phase_start: None,
+            phase_reached: None,
             error: None,
             room_change: None,
         }
@@ -60,6 +63,9 @@ impl EventSummary {
 
     pub fn note(&mut self, legend: &Legend, record: &Record) {
         let context = &record.context;
+        if self.phase_reached.is_none() && phase_of(self.event).is_some_and(|phase| context.phase >= phase) {
+            self.phase_reached = Some(record.seq);
+        }
         match record.kind {
             // A parent's handler, called by event_inherited(), is part of the same run.
             Kind::Event { dispatch: Dispatch::Inherited, .. } => {}

@@ -57,7 +57,7 @@ impl Explainer<'_> {
 
     fn tell_destruction(&mut self, parent: StepId, structure: Handle, until: Moment) -> Result<(), Stop> {
         let whole = Place { owner: Owner::Heap(structure), slot: Slot::Whole };
-        let lookout: Lookout = Lookout::for_writes(self.past.timeline, &whole);
+        let lookout = Lookout::for_writes(self.past.timeline, &whole);
         let last = self.past.last_seen_by(&lookout, until, |record| writes_to(record, &whole))?;
         let Some(destruction) = last.filter(|write| is_destruction(write)) else { return Ok(()) };
         // A map or a list takes along the structures that were marked as its own, and its record comes before theirs.
@@ -89,7 +89,7 @@ impl Explainer<'_> {
         Ok(())
     }
 
-    fn tell_decisive_act(&mut self, parent: StepId, did: &str, record: &PastRecord) {
+    pub(super) fn tell_decisive_act(&mut self, parent: StepId, did: &str, record: &PastRecord) {
         let step = self.say(parent, Topic::Value, self.actor_did(record, did).into_sentence(), record);
         self.steps.set_role(step, Role::Act);
         self.steps.make_decisive(step);

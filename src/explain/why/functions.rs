@@ -3,19 +3,19 @@
 //! Each built-in declares its `Effect`, which says what its result rests on besides its arguments.
 
 use super::absence::Sought;
+use super::keys::KeyTest;
 use super::role::Role;
 use super::sound::rests_on_audio;
 use super::{Causes, Explainer, StepId};
-use crate::explain::Topic;
+use crate::base::Name;
 use crate::explain::code::is_a;
-use crate::explain::past::PastRecord;
+use crate::explain::past::{Lookout, PastRecord};
 use crate::explain::phrase::{Phrases, how_boxes_missed};
 use crate::explain::values::{box_distance, instance_in, object_in};
+use crate::explain::{Moment, Topic};
 use crate::playback::Stop;
 use crate::profile::Rule;
-use crate::trace::{
-    Candidate, Change, Datum, Effect, InstanceId, InstanceView, Key, Kind, Query, Record, RefKind, Status,
-};
+use crate::trace::{Candidate, Change, Datum, Effect, InstanceId, InstanceView, Kind, Query, Record, RefKind, Status};
 
 /// Whether a call's result rests on more than its arguments. For arithmetic and the like, only those need explaining.
 pub fn has_hidden_cause(call: &Record) -> bool {
@@ -79,10 +79,9 @@ impl Explainer<'_> {
             return self.tell_search(parent, call, &search);
         }
         let gave = self.call_gave(call);
-        let key = arguments.first().and_then(Datum::number).map(|code| Key(code as u8));
-        let step = match (effect, key) {
+        let step = match (effect, KeyTest::of_call(call)) {
             _ if *stubbed => self.say(parent, Topic::Engine, format!("{gave}, a stand-in: it is not modelled."), call),
-            (Effect::TestsKey | Effect::TestsKeyPress, Some(key)) => self.tell_key_test(parent, call, key),
+            (_, Some(test)) => self.tell_key_test(parent, call, test)?,
             (Effect::TestsKey | Effect::TestsKeyPress | Effect::UsesInput, _) => {
                 self.say(parent, Topic::Input, format!("{gave}, from the input of frame {}.", call.frame), call)
             }
@@ -114,6 +113,31 @@ impl Explainer<'_> {
         }
         self.tell_ui_layer_of_call(step, call);
         self.queue_causes(step, call, Causes::Values);
+        Ok(())
+    }
+
+    /// Tells the last call of one of `functions` whose arguments are wanted, as the decisive cause under `parent`.
+    pub(super) fn tell_last_call(
+        &mut self,
+        parent: StepId,
+        functions: &[&str],
+        until: Moment,
+        are_wanted: impl Fn(&[Datum]) -> bool,
+    ) -> Result<(), Stop> {
+        let lines: Vec<_> = functions.iter().flat_map(|&name| self.code.calls_to(Name::from(name))).collect();
+        if lines.is_empty() || self.must_stop_growing() {
+            return Ok(());
+        }
+        let is_wanted = |record: &Record| {
+            matches!(&record.kind, Kind::Builtin { name, arguments, .. }
+                if functions.contains(&name.as_str()) && are_wanted(arguments))
+        };
+        let lookout = Lookout::for_lines(self.past.timeline, &lines);
+        if let Some(call) = self.past.last_seen_by(&lookout, until, is_wanted)?
+            && let Kind::Builtin { name, .. } = call.kind
+        {
+            self.tell_decisive_act(parent, &format!("called {name}()"), &call);
+        }
         Ok(())
     }
 

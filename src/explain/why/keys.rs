@@ -1,15 +1,63 @@
-//! What a key was doing in a frame. It is read from the run's inputs, so no frame is run again.
+//! What a key was doing in a frame. It is read from the run's inputs, unless the game saw something else than those.
 
 use super::clause::Clause;
 use super::role::{Role, Surprise};
 use super::{Explainer, StepId};
+use crate::engine::{ANY_KEY, ButtonState, NO_KEY, key_is_among};
 use crate::explain::past::PastRecord;
 use crate::explain::phrase::Phrases;
 use crate::explain::{Link, Moment, Topic};
-use crate::trace::{Effect, Key, Kind, Record};
+use crate::playback::Stop;
+use crate::trace::{Datum, Effect, Event, Key, KeySet, Kind, Record};
 
-/// `vk_nokey` and `vk_anykey`, whose state rests on every key.
-const ABOUT_ALL_KEYS: [Key; 2] = [Key(0), Key(1)];
+/// The built-ins by which a game changes what its own key tests and key events see.
+const CHANGE_THE_KEYBOARD: [&str; 5] =
+    ["keyboard_key_press", "keyboard_key_release", "keyboard_clear", "keyboard_set_map", "io_clear"];
+
+/// What a key event or a call asks of the keyboard.
+#[derive(Clone, Copy)]
+pub struct KeyTest {
+    key: Key,
+    state: ButtonState,
+}
+
+impl KeyTest {
+    pub fn of_event(event: Event) -> Option<KeyTest> {
+        let (key, state) = match event {
+            Event::KeyDown(key) => (key, ButtonState::Held),
+            Event::KeyPress(key) => (key, ButtonState::Pressed),
+            Event::KeyRelease(key) => (key, ButtonState::Released),
+            _ => return None,
+        };
+        Some(KeyTest { key, state })
+    }
+
+    pub fn of_call(call: &Record) -> Option<KeyTest> {
+        let Kind::Builtin { name, arguments, effect, .. } = &call.kind else { return None };
+        let state = match effect {
+            Effect::TestsKeyPress => ButtonState::Pressed,
+            Effect::TestsKey if *name == "keyboard_check_released" => ButtonState::Released,
+            Effect::TestsKey => ButtonState::Held,
+            _ => return None,
+        };
+        Some(KeyTest { key: key_in(arguments.first()?)?, state })
+    }
+
+    fn is_about_all_keys(self) -> bool {
+        [NO_KEY, ANY_KEY].contains(&self.key)
+    }
+
+    /// A test of `vk_shift` is about both Shift keys too.
+    fn is_about(self, key: Key) -> bool {
+        let mut keys = KeySet::default();
+        keys.insert(key);
+        self.is_about_all_keys() || key_is_among(self.key, keys)
+    }
+}
+
+fn key_in(argument: &Datum) -> Option<Key> {
+    u8::try_from(argument.number()? as i64).ok().map(Key)
+}
 
 #[derive(Clone, Copy)]
 pub enum KeyState {
@@ -58,12 +106,18 @@ impl KeyState {
 }
 
 impl Explainer<'_> {
-    pub(super) fn key_state(&self, asked: Key, frame: u32) -> KeyState {
+    pub(super) fn key_state(&self, test: KeyTest, frame: u32) -> KeyState {
         let inputs = self.past.timeline.inputs();
-        let is_about_all_keys = ABOUT_ALL_KEYS.contains(&asked);
-        let presses = inputs.presses(frame.saturating_add(1)).filter(|(_, key)| is_about_all_keys || *key == asked);
-        let Some((pressed_in, key)) = presses.last() else {
-            return if is_about_all_keys { KeyState::NoKeyEverPressed } else { KeyState::NeverPressed(asked) };
+        let presses = || inputs.presses(frame.saturating_add(1)).filter(|&(_, key)| test.is_about(key));
+        // Of several keys, one that is still down says more than a later one that has been let go.
+        let held = inputs.at(frame).held;
+        let still_held = presses().filter(|&(_, key)| test.state == ButtonState::Held && held.contains(key)).last();
+        let Some((pressed_in, key)) = still_held.or_else(|| presses().last()) else {
+            return if test.is_about_all_keys() {
+                KeyState::NoKeyEverPressed
+            } else {
+                KeyState::NeverPressed(test.key)
+            };
         };
         let is_held_in = |frame| inputs.at(frame).held.contains(key);
         let since = if pressed_in == frame {
@@ -78,10 +132,55 @@ impl Explainer<'_> {
         KeyState::Pressed { key, pressed_in, since }
     }
 
+    /// How the test would come out by the player's input alone.
+    fn input_passes(&self, test: KeyTest, frame: u32) -> bool {
+        let inputs = self.past.timeline.inputs();
+        let now = inputs.at(frame);
+        let held_before = frame.checked_sub(1).map(|before| inputs.at(before).held).unwrap_or_default();
+        let is_in_state = |key: &Key| match test.state {
+            ButtonState::Held => now.held.contains(*key),
+            ButtonState::Pressed => now.pressed.contains(*key) || !held_before.contains(*key),
+            ButtonState::Released => {
+                held_before.contains(*key) && (now.pressed.contains(*key) || !now.held.contains(*key))
+            }
+        };
+        let mut keys = KeySet::default();
+        now.held.union(held_before).iter().filter(is_in_state).for_each(|key| keys.insert(key));
+        key_is_among(test.key, keys)
+    }
+
+    /// `outcome` is a clause for what came of the test, which `passed` or not at `moment`. None, with nothing told, if
+    /// the player's input accounts for that.
+    pub(super) fn tell_if_not_by_input(
+        &mut self,
+        parent: StepId,
+        outcome: &str,
+        test: KeyTest,
+        passed: bool,
+        moment: Moment,
+    ) -> Result<Option<StepId>, Stop> {
+        if self.input_passes(test, moment.frame) == passed {
+            return Ok(None);
+        }
+        let input = self.key_state(test, moment.frame).clause();
+        let text = format!("{outcome}, though by the player's input {input}.");
+        let link = Link { moment, place: None, at: None, instance: None };
+        let step = self.steps.add(parent, Topic::Input, &text, Some(link));
+        let is_about_key = |arguments: &[Datum]| {
+            arguments.is_empty() || arguments.iter().filter_map(key_in).any(|key| test.is_about(key))
+        };
+        self.tell_last_call(step, &CHANGE_THE_KEYBOARD, moment, is_about_key)?;
+        Ok(Some(step))
+    }
+
     /// Tells why a call of `keyboard_check` or its kin gave its result.
-    pub(super) fn tell_key_test(&mut self, parent: StepId, call: &PastRecord, key: Key) -> StepId {
-        let state = self.key_state(key, call.frame);
-        let tests_press = matches!(call.kind, Kind::Builtin { effect: Effect::TestsKeyPress, .. });
+    pub(super) fn tell_key_test(&mut self, parent: StepId, call: &PastRecord, test: KeyTest) -> Result<StepId, Stop> {
+        let passed = matches!(&call.kind, Kind::Builtin { result, .. } if result.number() == Some(1.0));
+        if let Some(step) = self.tell_if_not_by_input(parent, &self.call_gave(call), test, passed, call.moment())? {
+            return Ok(step);
+        }
+        let state = self.key_state(test, call.frame);
+        let tests_press = test.state == ButtonState::Pressed;
         // "It gave false: Space has been held" would read as a contradiction.
         let note = if tests_press && state.was_pressed_in_earlier_frame() {
             ", and a press counts in that frame only"
@@ -94,7 +193,7 @@ impl Explainer<'_> {
         if tests_press {
             self.tell_if_press_seen_before(step, call);
         }
-        step
+        Ok(step)
     }
 
     /// One press that both closes a menu and makes the hero jump surprises those who expect the first to use it up.

@@ -15,6 +15,7 @@ use crate::trace::{Change, Event, InstanceId, InstanceView, Interest, Kind, Reco
 #[derive(Clone, Copy)]
 pub enum Consequence {
     CreatedTooLateFor(Event),
+    DestroyedWithoutEvent,
     NoEventsOnceDestroyed,
     NoEventsWhileDeactivated,
 }
@@ -62,7 +63,7 @@ impl Explainer<'_> {
         match (change, consequence) {
             (Change::Dropped | Change::Restored, _) => self.tell_who_asked_to_leave(step, record),
             // There the rule is the point, and not what made the instance.
-            (_, Some(Consequence::CreatedTooLateFor(_))) => {}
+            (_, Some(Consequence::CreatedTooLateFor(_) | Consequence::DestroyedWithoutEvent)) => {}
             _ => {
                 self.steps.set_role(step, Role::Act);
                 self.steps.set_gist(step, &act);
@@ -100,6 +101,7 @@ impl Explainer<'_> {
                 let phase = phase_of(event).map_or("its", phase_title);
                 format!("That was too late for the {phase} phase: {}.", self.legend.ruling(Rule::SpawnSamePhase))
             }
+            Consequence::DestroyedWithoutEvent => "That way of destroying it runs no Destroy event.".to_owned(),
             Consequence::NoEventsOnceDestroyed => "A destroyed instance gets no later events.".to_owned(),
             Consequence::NoEventsWhileDeactivated => "A deactivated instance runs no events.".to_owned(),
         }

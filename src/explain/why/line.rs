@@ -10,7 +10,7 @@ use super::{Explainer, StepId};
 use crate::base::Position;
 use crate::explain::past::PastRecord;
 use crate::explain::phrase::{Phrases, times};
-use crate::explain::{Moment, Topic};
+use crate::explain::{Breakpoint, Moment, RunBy, Topic};
 use crate::playback::Stop;
 use crate::trace::{InstanceId, Kind, Record};
 
@@ -33,7 +33,10 @@ impl Explainer<'_> {
         let line = self.legend.quote(at);
         let when = self.when(frame);
         let Some(last_run) = self.past.get_if_any(frame, summary.last_run)? else {
-            self.tell_why_line_missed(StepId::Headline, question, &summary, CALLER_LEVELS)?;
+            // A brace or an `else` under a test that failed is asked about for the sake of that test.
+            if summary.deciding_test().is_some() || !self.tell_if_no_statement(question)? {
+                self.tell_why_line_missed(StepId::Headline, question, &summary, CALLER_LEVELS)?;
+            }
             let for_whom = instance.map(|id| format!(" for {}", self.who(id))).unwrap_or_default();
             return Ok(format!("{line} did not run{for_whom}{when}."));
         };
@@ -52,6 +55,19 @@ impl Explainer<'_> {
             runners => format!(", for {}", self.legend.instance_list(runners)),
         };
         Ok(format!("{line} ran {}{when}{for_whom}.", times(summary.run_count)))
+    }
+
+    /// Returns whether the line is a comment, a brace or the middle of a statement. Those leave no record even when the
+    /// code around them runs, so nothing can be concluded from there being none.
+    fn tell_if_no_statement(&mut self, LineQuestion { at, frame, .. }: LineQuestion) -> Result<bool, Stop> {
+        if self.legend.is_eval(at.source) || self.legend.is_console(at.source) {
+            return Ok(false);
+        }
+        let breakpoint = Breakpoint { at, run_by: RunBy::Anyone, condition: None };
+        let Some(problem) = breakpoint.problem(self.past.timeline.before(frame)?) else { return Ok(false) };
+        let nearest = problem.help.as_ref().map(|help| format!(": {help}")).unwrap_or_default();
+        self.remark(StepId::Headline, Topic::Condition, format!("No statement starts on that line{nearest}."));
+        Ok(true)
     }
 
     /// That each instance runs its own Step is no news. That one ran a line twice is, and so are two collisions.

@@ -6,13 +6,10 @@
 use super::{Explainer, StepId};
 use crate::explain::code::is_a;
 use crate::explain::phrase::how_boxes_missed;
-use crate::explain::values::box_distance;
+use crate::explain::values::{box_distance, instance_in};
 use crate::explain::{Link, Moment, Topic};
 use crate::playback::Stop;
-use crate::trace::{InstanceId, InstanceView, ObjectId, Rect, Status};
-
-/// In pixels. Boxes that overlap by less may still miss, on a runtime that rounds them.
-const CERTAIN_OVERLAP: f64 = 1.0;
+use crate::trace::{InstanceId, InstanceView, Kind, ObjectId, Record, Rect, Status};
 
 enum NoCollision {
     NoOwnMask,
@@ -38,9 +35,19 @@ impl Explainer<'_> {
         target: ObjectId,
         phase_start: Moment,
     ) -> Result<(), Stop> {
-        let view = self.past.timeline.halt_at(phase_start.frame, phase_start.last_seq(), false)?.machine.view();
+        let machine = self.past.timeline.halt_at(phase_start.frame, phase_start.last_seq(), false)?.machine;
         let name = self.legend.object(target).name;
-        let text = match self.why_no_collision(&view.instances, instance, target) {
+        // Boxes can overlap where the masks do not, so the game's own test is asked.
+        let touched = machine.evaluate(&format!("instance_place(x, y, {name})"), Some(instance)).ok();
+        let touched = touched.and_then(|(found, _)| instance_in(&found));
+        let is_contact = |record: &Record| matches!(record.kind, Kind::Contact { .. });
+        let reason = match touched {
+            Some(nearest) if self.past.last_in_frame(Moment::end_of(phase_start.frame), is_contact)?.is_some() => {
+                NoCollision::PartedEarlier { nearest }
+            }
+            _ => self.why_no_collision(&machine.view().instances, instance, target),
+        };
+        let text = match reason {
             NoCollision::NoOwnMask => format!("{} has no collision mask.", self.who(instance)),
             NoCollision::NoTargets => format!("There was no {name} to collide with."),
             NoCollision::AllDeactivated => format!("Every {name} was deactivated."),
@@ -50,7 +57,7 @@ impl Explainer<'_> {
                 format!("The nearest {name} was {}, and the boxes {how}.", self.who(nearest))
             }
             NoCollision::PartedEarlier { nearest } => format!(
-                "It overlapped {} as the collisions began, but an earlier one moved or removed one of the two.",
+                "It overlapped {} as the collisions began, but an earlier one moved, changed or removed one of the two.",
                 self.who(nearest)
             ),
         };
@@ -70,18 +77,10 @@ impl Explainer<'_> {
         let with_boxes = targets_that_are(Status::Active).filter_map(|other| Some((other.id, other.bounds?)));
         let distance = |other_box: &Rect| box_distance(own_box, *other_box);
         match with_boxes.min_by(|(_, one), (_, other)| distance(one).total_cmp(&distance(other))) {
-            Some((nearest, nearest_box)) if distance(&nearest_box) <= -CERTAIN_OVERLAP && self.masks_are_boxes() => {
-                NoCollision::PartedEarlier { nearest }
-            }
             Some((nearest, nearest_box)) => NoCollision::Missed { nearest, own_box, nearest_box },
             None if targets_that_are(Status::Active).next().is_some() => NoCollision::NoTargetHasMask,
             None if targets_that_are(Status::Deactivated).next().is_some() => NoCollision::AllDeactivated,
             None => NoCollision::NoTargets,
         }
-    }
-
-    /// True of a scene, whose default mask is a box. A project's sprites can overlap in their boxes and in no pixel.
-    fn masks_are_boxes(&self) -> bool {
-        self.setup.project().is_some_and(|project| project.default_mask.is_some())
     }
 }

@@ -4,7 +4,7 @@
 //! a destroyed instance's alarm was not due, and beside the point.
 //!
 //! 1. The instance was not in the room at all.
-//! 2. Its object has no such event.
+//! 2. Its object has no such event, or it has been changed into one that has none.
 //! 3. It was destroyed, deactivated or not yet created when its turn would have come.
 //! 4. A rule of the runtime passed over it.
 //! 5. An error or a change of room ended the frame first.
@@ -13,13 +13,16 @@
 use super::absence::Sought;
 use super::alarm::alarm_place;
 use super::event_summary::{EventSummary, InstanceChange, Skip, phase_of};
+use super::keys::KeyTest;
 use super::lifecycle::Consequence;
 use super::role::Role;
 use super::writes::{ChainRole, Relevance};
 use super::{Causes, Explainer, StepId};
 use crate::base::Name;
 use crate::explain::code::handlers;
+use crate::explain::past::writes_to;
 use crate::explain::phrase::Phrases;
+use crate::explain::values::object_in;
 use crate::explain::{Moment, Topic};
 use crate::playback::Stop;
 use crate::profile::{CleanUpEvent, Profile, Rule, ViewBoundary};
@@ -55,6 +58,9 @@ impl Explainer<'_> {
             self.remark(parent, Topic::Condition, format!("{object} has no {title} event, of its own or inherited."));
             return Ok(());
         }
+        if self.tell_if_changed_object(parent, summary)? {
+            return Ok(());
+        }
         if let Some(absence) = absence(summary, at_start.map(|instance| instance.status)) {
             return self.tell_absence(parent, summary, absence);
         }
@@ -81,6 +87,29 @@ impl Explainer<'_> {
         }
     }
 
+    /// Returns whether `instance_change` had made it, before the event's phase, into an object with no such event.
+    fn tell_if_changed_object(&mut self, parent: StepId, summary: &EventSummary) -> Result<bool, Stop> {
+        if phase_of(summary.event).is_none() {
+            return Ok(false);
+        }
+        let phase_start = Moment { frame: summary.frame, seq: summary.phase_reached };
+        let object_index = variable_of(summary.instance, "object_index");
+        let is_change = |record: &Record| record.at.is_some() && writes_to(record, &object_index);
+        let Some(write) = self.past.last_in_frame(phase_start, is_change)? else {
+            return Ok(false);
+        };
+        let Kind::Write { new, .. } = &write.kind else { return Ok(false) };
+        let Some(object) = object_in(&self.legend, new).filter(|&object| !self.has_handler(object, summary.event))
+        else {
+            return Ok(false);
+        };
+        let name = self.legend.object(object).name;
+        let title = self.legend.event_title(summary.event);
+        let did = format!("changed {} into {name}, which has no {title} event", self.who(summary.instance));
+        self.tell_decisive_act(parent, &did, &write);
+        Ok(true)
+    }
+
     fn tell_absence(&mut self, parent: StepId, summary: &EventSummary, absence: Absence) -> Result<(), Stop> {
         match absence {
             Absence::ChangedInFrame { seq, consequence } => {
@@ -104,6 +133,8 @@ impl Explainer<'_> {
         let what_happened = match rule {
             Rule::PassList => "It moved in the list of active instances, and missed its turn",
             Rule::CleanUpCalls => "A line called it during the instance's Clean Up",
+            // An event with a phase is told of the line that asked for the change.
+            Rule::RoomChange if phase_of(summary.event).is_none() => "The room was changing",
             _ => return Ok(false),
         };
         let Some(skip) = self.past.get(summary.frame, seq)? else { return Ok(false) };
@@ -151,31 +182,57 @@ impl Explainer<'_> {
             );
             return Ok(());
         }
-        let phase_start = Moment { frame, seq: summary.phase_start };
+        let phase_start = Moment { frame, seq: summary.phase_reached };
+        let destruction = summary.changes.iter().find(|it| it.change == Change::Destroyed).map(|it| it.seq);
         match event {
             Event::Alarm(alarm) => self.tell_alarm_not_due(parent, &alarm_place(instance, alarm), phase_start)?,
             Event::Collision(target) => self.tell_missed_collision(parent, instance, target, phase_start)?,
-            Event::KeyDown(key) | Event::KeyPress(key) | Event::KeyRelease(key) => {
-                let state = self.key_state(key, frame);
-                self.steps.add(parent, Topic::Input, &state.clause().into_sentence(), state.link_to_press());
+            Event::KeyDown(_) | Event::KeyPress(_) | Event::KeyRelease(_) => {
+                self.tell_missing_key(parent, summary, phase_start)?;
+            }
+            Event::Destroy if destruction.is_some() => {
+                if let Some(record) = self.past.get_if_any(frame, destruction)? {
+                    self.tell_change(parent, &record, Some(Consequence::DestroyedWithoutEvent));
+                }
             }
             Event::Create | Event::PreCreate => self.tell_when_created(parent, summary)?,
             _ if summary.skip.is_some_and(|skip| skip.reason == SkipReason::HiddenBySequence) => {
                 let text = "A sequence draws it, and its track or the sequence's layer was not shown.";
                 self.remark(parent, Topic::Condition, text);
             }
-            // Every other reason has been ruled out, and nothing else keeps an instance from its Draw events.
-            _ if phase_of(event) == Some(Phase::Draw) => {
-                let visible = Place { owner: Owner::Instance(instance), slot: Slot::Name(Name::from("visible")) };
-                let role = ChainRole::Side(Relevance::HidInstance { instance: self.who(instance) });
-                self.tell_chain(parent, &visible, phase_start, &role)?;
-            }
+            _ if phase_of(event) == Some(Phase::Draw) => self.tell_not_drawn(parent, summary)?,
             _ => {
                 let step = self.remark(parent, Topic::Condition, standing_reason(summary, self.legend.rules.as_ref()));
                 let gist = format!("{} did not run. {}", self.event_of(summary), self.steps.gist(step));
                 self.steps.set_gist(step, &gist);
                 self.tell_if_server_is_stubbed(parent, event);
             }
+        }
+        Ok(())
+    }
+
+    fn tell_missing_key(&mut self, parent: StepId, summary: &EventSummary, phase_start: Moment) -> Result<(), Stop> {
+        let Some(test) = KeyTest::of_event(summary.event) else { return Ok(()) };
+        if self.tell_if_not_by_input(parent, "The event did not run", test, false, phase_start)?.is_none() {
+            let state = self.key_state(test, summary.frame);
+            self.steps.add(parent, Topic::Input, &state.clause().into_sentence(), state.link_to_press());
+        }
+        Ok(())
+    }
+
+    fn tell_not_drawn(&mut self, parent: StepId, summary: &EventSummary) -> Result<(), Stop> {
+        let who = self.who(summary.instance);
+        let skip = summary.skip.filter(|skip| skip.reason == SkipReason::Invisible);
+        // An earlier Draw event of the same frame may have hidden it.
+        let turn = Moment { frame: summary.frame, seq: skip.map(|skip| skip.seq).or(summary.phase_reached) };
+        let visible = variable_of(summary.instance, "visible");
+        if self.value_at(&visible, turn)?.number() == Some(0.0) {
+            self.tell_chain(parent, &visible, turn, &ChainRole::Side(Relevance::HidInstance { instance: who }))?;
+        } else if skip.is_some() {
+            self.remark(parent, Topic::Condition, format!("{who}'s layer was hidden, so it got no Draw events."));
+        } else {
+            let step = self.remark(parent, Topic::Condition, format!("No pass of that event came to {who}."));
+            self.tell_last_call(step, &["draw_enable_drawevent"], turn, |_| true)?;
         }
         Ok(())
     }
@@ -196,6 +253,10 @@ impl Explainer<'_> {
         }
         Ok(())
     }
+}
+
+fn variable_of(instance: InstanceId, name: &str) -> Place {
+    Place { owner: Owner::Instance(instance), slot: Slot::Name(Name::from(name)) }
 }
 
 /// Whether the record opens a handler for this event of this instance, its own or an ancestor's.

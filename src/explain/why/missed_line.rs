@@ -19,7 +19,8 @@ use crate::explain::past::PastRecord;
 use crate::explain::phrase::Phrases;
 use crate::explain::{Link, Moment, Topic};
 use crate::playback::Stop;
-use crate::trace::{Event, InstanceId, InstanceView, Kind, NameUse, ObjectId, Record};
+use crate::project::ScriptKind;
+use crate::trace::{Construct, Event, InstanceId, InstanceView, Kind, NameUse, ObjectId, Record};
 
 /// Each instance, and each caller, brings its own reasons with it, so only a few fit.
 const MOST_INSTANCES: usize = 3;
@@ -86,7 +87,12 @@ impl Explainer<'_> {
             Kind::Error { error, .. } => Some(error),
             _ => None,
         });
-        let leaves = words(self.legend.source(at.source).line(at.line)).any(|word| LEAVING_KEYWORDS.contains(&word));
+        // Had `if (done) exit;` left, the last statement would be its `exit`, which makes no test.
+        let is_its_test = |record: &Record| {
+            record.parent == Some(last.seq) && matches!(record.kind, Kind::Branch { construct: Construct::If, .. })
+        };
+        let leaves = words(self.legend.source(at.source).line(at.line)).any(|word| LEAVING_KEYWORDS.contains(&word))
+            && !last.descendants().iter().any(is_its_test);
         let text = match error {
             Some(error) => format!("{actor} failed before it, with \"{error}\": {quote}."),
             None if leaves => format!("{actor} left before it: {quote}."),
@@ -123,14 +129,17 @@ impl Explainer<'_> {
         if let Some((declarer, event)) = handler_of(&self.legend, source) {
             return self.tell_why_handler_missed(parent, EventCode { declarer, event }, question);
         }
-        // In older projects a whole script is one function. A line that calls it by its name shows this to be one.
-        if let Some(name) = self.script_name(source)
-            && self.code.calls_to(name).next().is_some()
-        {
+        if let Some(name) = self.name_as_function(source) {
             let step = self.tell_not_called(parent, Some(name), question);
             return self.tell_idle_callers(step, name, question, caller_levels);
         }
-        self.remark(parent, Topic::Condition, "This code runs only once, as the game or its room starts.");
+        let timelines = self.setup.project().into_iter().flat_map(|project| &project.timelines);
+        let text = if timelines.flat_map(|timeline| &timeline.moments).any(|&(_, moment)| moment == source) {
+            "This is a moment of a timeline, which runs only as an instance's timeline passes it."
+        } else {
+            "This code runs only once, as the game or its room starts."
+        };
+        self.remark(parent, Topic::Condition, text);
         Ok(())
     }
 
@@ -175,9 +184,11 @@ impl Explainer<'_> {
         step
     }
 
-    fn script_name(&self, source: SourceId) -> Option<Name> {
+    /// In older projects a whole script is one function. A later script is one too, if code calls it or hands it on.
+    fn name_as_function(&self, source: SourceId) -> Option<Name> {
         let script = self.setup.project()?.scripts.iter().find(|script| script.source == source)?;
-        Some(script.name)
+        let is_used = self.code.references(script.name).any(|it| matches!(it.usage, NameUse::Call | NameUse::Read));
+        (script.kind == ScriptKind::Function || is_used).then_some(script.name)
     }
 
     fn tell_idle_callers(

@@ -145,9 +145,9 @@ impl Explainer<'_> {
         let writer = self.who(writer);
         let title = self.legend.event_title(*event);
         let outcome = if owners_turn < writers_turn {
-            format!("{owner}'s {title} had run before {writer}'s, so it saw this only in a later frame")
+            format!("{owner}'s {title} had run before {writer}'s, so it could see this only in a later frame")
         } else {
-            format!("{owner}'s {title} ran after {writer}'s, so it saw this in the same frame")
+            format!("{owner}'s {title} ran after {writer}'s, so it could see this in the same frame")
         };
         // The rule is given once for each pass.
         let text = if self.pointed_out.insert(pass.moment()) {

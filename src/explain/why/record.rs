@@ -133,9 +133,10 @@ impl Explainer<'_> {
             let step = self.remark(StepId::Headline, Topic::Order, saving.claim());
             self.steps.set_role(step, Role::Surprise(Surprise::Rule));
             let gist = format!(
-                "The rule that decided it: {}; {} answers otherwise, and with that answer the run has no error.",
+                "The rule that decided it: {}; {} answers otherwise, and with that answer the run has no error{}.",
                 self.legend.ruling(saving.rule),
-                saving.lender.0.name()
+                saving.lender.0.name(),
+                saving.reservation()
             );
             self.steps.set_gist(step, &gist);
             for detail in saving.details() {

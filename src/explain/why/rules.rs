@@ -16,9 +16,14 @@ const EPSILON: f64 = 0.00001;
 /// The greatest number that is false.
 const HALF: f64 = 0.5;
 
+type Comparison = fn(&f64, &f64) -> bool;
+/// Each sign with its exact meaning. `<=` comes before the `<` that it holds.
+const COMPARISONS: [(&str, Comparison); 6] =
+    [("==", f64::eq), ("!=", f64::ne), ("<=", f64::le), (">=", f64::ge), ("<", f64::lt), (">", f64::gt)];
+
 impl Explainer<'_> {
     pub(super) fn tell_rule_of_test(&mut self, parent: StepId, branch: &PastRecord) {
-        let Kind::Branch { construct: Construct::If | Construct::Ternary, test, uses, .. } = &branch.kind else {
+        let Kind::Branch { construct: Construct::If | Construct::Ternary, test, uses, taken, .. } = &branch.kind else {
             return;
         };
         // GDScript has neither rule.
@@ -38,17 +43,17 @@ impl Explainer<'_> {
             return;
         }
         // Only a plain comparison shows which two numbers were compared.
-        let Some((left, right)) = ["==", "!=", "<=", ">=", "<", ">"].iter().find_map(|sign| test.split_once(sign))
-        else {
-            return;
-        };
+        let split = |&(sign, exactly): &(&str, Comparison)| Some((test.split_once(sign)?, exactly));
+        let Some(((left, right), exactly)) = COMPARISONS.iter().find_map(split) else { return };
         let sides = [left, right].map(|side| side.trim_matches(['(', ')', ' ']));
-        let literals = sides.iter().filter_map(|side| side.parse::<f64>().ok());
-        let compared: Vec<f64> = values.iter().copied().chain(literals).collect();
-        if let [one, other] = compared[..]
+        let mut values = values.into_iter();
+        let compared = sides.map(|side| side.parse::<f64>().ok().or_else(|| values.next()));
+        // `math_set_epsilon` changes the margin, so the outcome must show that it applied.
+        if let [Some(one), Some(other)] = compared
+            && values.next().is_none()
             && sides.iter().all(|side| side.chars().all(|it| it.is_alphanumeric() || "_.".contains(it)))
-            && one != other
             && (one - other).abs() < EPSILON
+            && exactly(&one, &other) != *taken
         {
             self.tell_rule(parent, &format!("{one} counts as equal to {other}"), Rule::Epsilon, branch);
         }

@@ -33,11 +33,11 @@ impl Explainer<'_> {
 
         let have_contents_changed = self.tell_if_contents_changed(place, &value, moment)?;
         let last_write = self.tell_chain(StepId::Headline, place, moment, &ChainRole::Main)?;
-        if is_unset && let Some(Kind::Write { new, .. }) = last_write.as_ref().map(|write| &write.kind) {
+        if is_unset && let Some(Kind::Write { old, new, .. }) = last_write.as_ref().map(|write| &write.kind) {
             if let Owner::Instance(owner) = place.owner {
                 self.tell_decisive_absence(StepId::Headline, Sought::Instance(owner), moment)?;
             }
-            let last_value = self.legend.held_value(place, new);
+            let last_value = self.legend.held_value(place, if *new == Datum::Unset { old } else { new });
             return Ok(format!("{} no longer exists by then. Its last value was {last_value}.", self.label(place)));
         }
 

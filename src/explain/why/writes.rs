@@ -14,7 +14,7 @@ use crate::explain::past::{Lookout, PastRecord, WriteSite, WriteTallies, WriteTa
 use crate::explain::phrase::{Phrases, frames, times};
 use crate::explain::{Link, Moment, Topic};
 use crate::playback::Stop;
-use crate::trace::{Cause, Datum, InstanceId, Kind, Language, Owner, Place, Record, Slot};
+use crate::trace::{Cause, Datum, HandleKind, InstanceId, Kind, Language, Owner, Place, Record, Slot};
 
 /// How many different lines of its past are told for the variable asked about,
 const MOST_SITES_IN_MAIN_CHAIN: usize = 8;
@@ -99,6 +99,11 @@ impl Explainer<'_> {
             return self.tell_never_changed(parent, place, until, role, &found.passed_over);
         };
         self.learn_aliases(&last);
+        if self.is_padding(place, &last, until)? {
+            let gist = format!("Nothing has written to {}: a write past the end filled the gap.", self.label(place));
+            self.tell_without_write(parent, role, &gist, None);
+            return Ok(None);
+        }
         if let ChainRole::Side(relevance) = role
             && self.mentioned.contains(&last.moment())
         {
@@ -142,13 +147,30 @@ impl Explainer<'_> {
             self.when(oldest.frame),
             self.label(&Place { owner: cell.owner, slot: Slot::Whole })
         );
+        let link = Link { place: Some(cell.clone()), at: None, ..oldest.link() };
+        self.tell_without_write(parent, role, &gist, Some(link));
+    }
+
+    /// Whether a cell has come to be with no record, after `last` made its array or list, or left that without it.
+    fn is_padding(&mut self, cell: &Place, last: &PastRecord, until: Moment) -> Result<bool, Stop> {
+        let Kind::Write { place: written, new, .. } = &last.kind else { return Ok(false) };
+        let can_be_padded =
+            matches!(cell.owner, Owner::Heap(handle) if matches!(handle.kind, HandleKind::Array | HandleKind::List));
+        Ok(can_be_padded
+            && cell.slot != Slot::Whole
+            && (written.slot == Slot::Whole || *new == Datum::Unset)
+            && self.value_at(cell, last.moment())? == Datum::Unset
+            && self.value_at(cell, until)? != Datum::Unset)
+    }
+
+    /// Tells `gist` where the chain's first write would stand.
+    fn tell_without_write(&mut self, parent: StepId, role: &ChainRole, gist: &str, link: Option<Link>) {
         let text = match role {
-            ChainRole::Main => gist.clone(),
+            ChainRole::Main => gist.to_owned(),
             ChainRole::Side(relevance) => format!("{relevance}. {gist}"),
         };
-        let link = Link { place: Some(cell.clone()), at: None, ..oldest.link() };
-        let step = self.steps.add(parent, Topic::Value, &text, Some(link));
-        self.steps.set_gist(step, &gist);
+        let step = self.steps.add(parent, Topic::Value, &text, link);
+        self.steps.set_gist(step, gist);
         if let ChainRole::Side(_) = role {
             self.steps.set_role(step, Role::Operand { is_relay: false });
         }
@@ -353,6 +375,9 @@ impl Explainer<'_> {
             (ChainRole::Main, _) => gist.clone(),
             // The engine changes `room`, `mouse_x` and their kin without a record of it.
             (ChainRole::Side(relevance), _) if fact.is_some() => format!("{relevance}, which the engine sets."),
+            (ChainRole::Side(relevance @ Relevance::HidInstance { .. }), _) => {
+                format!("{relevance}: it was made so, and no code had changed that.")
+            }
             (ChainRole::Side(relevance), Owner::Heap(_)) => format!("{relevance}, unchanged since it was made."),
             (ChainRole::Side(relevance), _) => format!("{relevance}, which no code had changed."),
         };
@@ -404,7 +429,7 @@ impl Explainer<'_> {
         }
         let first_checked = last.frame.saturating_sub(STREAK_FRAMES);
         let mut streak: Option<Streak> = None;
-        let lookout: Lookout = Lookout::for_writes(self.past.timeline, place);
+        let lookout = Lookout::for_writes(self.past.timeline, place);
         lookout.watch(self.past.timeline, first_checked..last.frame, |frame, record| {
             if writes_to(record, place) && WriteSite::of(record) == WriteSite::of(last) {
                 let first_frame = streak.filter(|streak| streak.reaches(frame)).map_or(frame, |it| it.first_frame);
