@@ -1,7 +1,7 @@
 //! Located messages about a user's input.
 
 use std::fmt;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use super::{Source, Span, path_text};
 
@@ -35,6 +35,8 @@ pub struct DiagnosticDetails {
     /// The offending line.
     pub excerpt: Option<String>,
     pub help: Option<String>,
+    /// Paths of which any would open, where the one given was ambiguous.
+    pub choices: Vec<PathBuf>,
 }
 
 impl Diagnostic {
@@ -47,6 +49,7 @@ impl Diagnostic {
             place: None,
             excerpt: None,
             help: None,
+            choices: Vec::new(),
         }))
     }
 
@@ -83,6 +86,12 @@ impl Diagnostic {
 
     pub fn with_help(mut self, help: impl Into<Option<String>>) -> Self {
         self.0.help = help.into();
+        self
+    }
+
+    pub fn with_choices(mut self, choices: impl IntoIterator<Item = PathBuf>) -> Self {
+        self.0.choices = choices.into_iter().collect();
+        self.0.choices.sort();
         self
     }
 }

@@ -40,7 +40,8 @@ pub fn project_in_folder(folder: &Path) -> Result<PathBuf, Diagnostic> {
             [only] => return Ok(only.clone()),
             _ => {
                 let names = listed(found.iter().map(|path| path.strip_prefix(folder).unwrap_or(path)));
-                return Err(refusal("this folder holds several projects", Some(format!("open one of them: {names}"))));
+                let refusal = refusal("this folder holds several projects", Some(format!("open one of them: {names}")));
+                return Err(refusal.with_choices(found.into_iter().cloned()));
             }
         }
     }
@@ -64,7 +65,8 @@ pub fn project_in_archive(archive: &Archive, inside: &Path, shown: &Path) -> Res
         [first, ..] => {
             let example = path_text(shown.join(first));
             let help = format!("add one to the archive's path, as in `{example}`: {}", listed(found.iter().copied()));
-            Err(refusal("this archive holds several projects").with_help(help))
+            let choices = found.iter().map(|member| shown.join(member));
+            Err(refusal("this archive holds several projects").with_help(help).with_choices(choices))
         }
     }
 }

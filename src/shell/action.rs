@@ -149,6 +149,8 @@ pub enum Action {
 pub enum DialogRequest {
     Open(RunSource),
     Browse,
+    /// What was to be opened holds several projects, which are the refusal's `choices`.
+    ChooseProject(Diagnostic),
     /// The files have changed on disk.
     Reload,
     /// Code that is edited over a project has changed on disk too.

@@ -2,6 +2,7 @@
 
 mod file_chooser;
 mod keeping;
+mod projects;
 
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
@@ -89,6 +90,7 @@ enum Prompt {
     Unsaved(DialogRequest),
     Conflicts,
     LossySave(Box<HeldSave>),
+    Projects(Diagnostic),
     Gif(GifChoices),
     Help,
 }
@@ -104,6 +106,8 @@ enum Answer {
     Compare,
     KeepMine,
     UseDisks,
+    /// By its index among the choices.
+    OpenProject(usize),
     Export,
     Cancel,
 }
@@ -149,6 +153,10 @@ impl Dialogs {
             DialogRequest::ConfirmSave(held) => {
                 self.prompt = Some(Prompt::LossySave(held));
                 None
+            }
+            DialogRequest::ChooseProject(refusal) => {
+                self.prompt = Some(Prompt::Projects(refusal));
+                Some(Action::SetPlaying(false))
             }
             DialogRequest::Save => Some(self.save(None, input)),
             DialogRequest::SaveAs => Some(self.choose_file(FilePurpose::Save { then: None }, input)),
@@ -239,6 +247,10 @@ impl Dialogs {
             (Prompt::Conflicts, Answer::UseDisks) => {
                 Some(Action::Edit(DraftEdit::Revert(input.overlay()?.conflicts().cloned().map(Change::Code).collect())))
             }
+            // The user has answered for any unsaved work already, to get this far.
+            (Prompt::Projects(refusal), Answer::OpenProject(index)) => {
+                Some(Action::Open(RunSource::Path(refusal.choices[index].clone())))
+            }
             (Prompt::Gif(choices), Answer::Export) => Some(self.choose_file(FilePurpose::Gif(choices), input)),
             _ => None,
         }
@@ -289,9 +301,10 @@ impl FilePurpose {
     }
 }
 
+/// The path may lead into an archive, whose folders a file dialog cannot list.
 fn folder_of(origin: &RunSource) -> Option<PathBuf> {
     let RunSource::Path(path) = origin else { return None };
-    std::path::absolute(path).ok()?.parent().map(Path::to_owned)
+    std::path::absolute(path).ok()?.ancestors().skip(1).find(|folder| folder.is_dir()).map(Path::to_owned)
 }
 
 fn file_stem_for(origin: Option<&RunSource>) -> String {
@@ -311,6 +324,7 @@ impl Prompt {
             Prompt::Unsaved(_) => keeping::ask_about_saving(ui, input),
             Prompt::LossySave(held) => keeping::ask_about_loss(ui, held),
             Prompt::Conflicts => keeping::ask_about_conflicts(ui, input),
+            Prompt::Projects(refusal) => projects::ask_which(ui, refusal),
             Prompt::Gif(choices) => ask_about_gif(ui, choices),
             Prompt::Help => show_help(ui),
         }

@@ -194,6 +194,9 @@ impl WindowState {
     pub fn receive_reply(&mut self, reply: DebugReply) {
         let document = &mut self.document;
         match reply {
+            DebugReply::Failed(refusal) if !refusal.choices.is_empty() && !self.is_for_shot => {
+                self.request = Some(DialogRequest::ChooseProject(refusal));
+            }
             DebugReply::Failed(failure) => self.failure = Some(failure),
             DebugReply::Rebuilt(rejection) => document.rejection = rejection,
             // That save has looked at the disk itself.

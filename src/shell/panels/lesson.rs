@@ -18,6 +18,9 @@ const HEIGHT_AROUND_TEXT: f32 = 54.0;
 const KEY_NAMES: [&str; 13] =
     [".", ",", "Space", "Enter", "Right", "Home", "F2", "F5", "F9", "F10", "F11", "Shift+F10", "Shift+F11"];
 
+const PROJECT_HINT: &str = "Click **Explore** to have it played and its bugs listed.\n\
+    Press F9 to play it yourself, F5 to pause, and , to step back.";
+
 pub struct CatalogueEntry {
     pub built_in: &'static BuiltInLesson,
     pub lesson: Lesson,
@@ -235,8 +238,11 @@ fn show_summary(ui: &mut Ui, document: &Document) {
                 counted(project.scripts.len(), "script"),
             ];
             prose(&counts.join(", "), THEME.text.muted).show(ui);
-            "Click **Explore** to have it played and its bugs listed.\n\
-                Press F9 to play it yourself, F5 to pause, and , to step back. Saving in GameMaker reloads it here."
+            if project.folder.as_ref().is_some_and(|folder| folder.archive_file().is_some()) {
+                PROJECT_HINT
+            } else {
+                &format!("{PROJECT_HINT} Saving in GameMaker reloads it here.")
+            }
         }
         (None, None) => "Press F11 to run a line, or F10 for the next step of a loop. Shift goes back.",
     };

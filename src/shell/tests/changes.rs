@@ -83,7 +83,7 @@ pub fn await_reload(window: &mut Window, reading: u64) {
     panic!("the save was never heard of");
 }
 
-fn files_in(folder: &Path) -> Vec<(PathBuf, Vec<u8>)> {
+pub fn files_in(folder: &Path) -> Vec<(PathBuf, Vec<u8>)> {
     let files = WalkDir::new(folder).sort_by_file_name().into_iter().flatten().filter(|entry| entry.path().is_file());
     files.map(|file| (file.path().strip_prefix(folder).unwrap().into(), fs::read(file.path()).unwrap())).collect()
 }

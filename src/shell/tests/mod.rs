@@ -13,6 +13,7 @@ mod layouts;
 mod lessons;
 mod names;
 mod navigation;
+mod opening;
 mod panels;
 mod profiling;
 mod saving;
