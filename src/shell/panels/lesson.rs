@@ -4,7 +4,7 @@ use std::sync::LazyLock;
 
 use egui_macroquad::egui::{Align, Align2, Color32, Response, RichText, Ui, vec2};
 
-use crate::debugger::Document;
+use crate::debugger::{Document, NOTHING_RUNS};
 use crate::playback::{BuiltInLesson, LESSONS, RunSource};
 use crate::project::Lesson;
 use crate::shell::action::{Action, DialogRequest};
@@ -230,6 +230,7 @@ fn show_summary(ui: &mut Ui, document: &Document) {
     heading(ui, title_of(document).unwrap_or(&document.name()));
     let text = match (document.scene(), document.setup.project()) {
         (Some(scene), _) if !scene.description.is_empty() => scene.description.as_str(),
+        _ if document.compile_error.is_some() => NOTHING_RUNS,
         (Some(_), _) => "Press . to run a frame, or F11 to run a line.",
         (None, Some(project)) => {
             let counts = [

@@ -9,6 +9,7 @@ use crate::shell::layout::Panel;
 use crate::shell::look::widgets::{self, banner, icon_button, words};
 use crate::shell::look::{THEME, icon};
 use crate::shell::settings::SettingsAction;
+use crate::shell::stage::{StageInput, banners};
 use crate::shell::state::WindowState;
 
 /// Takes no room when there is nothing to say.
@@ -18,16 +19,8 @@ pub fn ui(ui: &mut Ui, state: &WindowState) -> Vec<Action> {
     if let Some(problem) = &state.settings_problem {
         show_settings_problem(ui, problem, &mut actions);
     }
-    if state.view.is_none() || state.is_in_view(Panel::Stage) {
-        return actions;
-    }
-    if let Some(failure) = &state.failure {
-        let button = |ui: &mut Ui| {
-            if icon_button(ui, icon::X, "Dismiss").clicked() {
-                actions.push(Action::DismissFailure);
-            }
-        };
-        banner(ui, THEME.signal.error, button, |ui| messages::diagnostic(ui, failure));
+    if let Some(view) = state.view.as_deref().filter(|_| !state.is_in_view(Panel::Stage)) {
+        banners::errors(ui, &StageInput::of(view, state), &mut actions);
     }
     actions
 }

@@ -24,12 +24,7 @@ pub fn ui(ui: &mut Ui, input: &StageInput, actions: &mut Vec<Action>) -> f32 {
     let view = input.view;
     let scrolled = ScrollArea::vertical().auto_shrink([false, true]).min_scrolled_height(0.0).show(ui, |ui| {
         ui.spacing_mut().item_spacing.y = 0.0;
-        if let Some(failure) = input.failure {
-            show_failure(ui, failure, actions);
-        }
-        if let Some(rejection) = input.rejection {
-            show_rejection(ui, rejection, input, actions);
-        }
+        errors(ui, input, actions);
         // Inside the frame, the error is still to come.
         if view.moment.seq.is_none()
             && let Some(error) = view.errors.last()
@@ -49,6 +44,16 @@ pub fn ui(ui: &mut Ui, input: &StageInput, actions: &mut Vec<Action>) -> f32 {
         }
     });
     scrolled.inner_rect.top() + scrolled.content_size.y.clamp(0.0, scrolled.inner_rect.height())
+}
+
+/// What failed, and why the latest code is not running. These are shown even while the stage is out of view.
+pub fn errors(ui: &mut Ui, input: &StageInput, actions: &mut Vec<Action>) {
+    if let Some(failure) = input.failure {
+        show_failure(ui, failure, actions);
+    }
+    if let Some(rejection) = input.rejection {
+        show_rejection(ui, rejection, input, actions);
+    }
 }
 
 fn show_failure(ui: &mut Ui, failure: &Diagnostic, actions: &mut Vec<Action>) {

@@ -1,6 +1,6 @@
 //! The stage: the room and its instances at this moment, with what is wrong above it and what is happening below.
 
-mod banners;
+pub mod banners;
 mod boxes;
 mod camera;
 mod loops;
@@ -148,15 +148,7 @@ impl StagePanel {
         let language = input.view.legend().language;
         match language {
             Language::Gml => self.show_room(canvas, input, &mut actions),
-            Language::GdScript => {
-                let view = &input.view.now.view;
-                let is_in_loop = view.loops.iter().any(|live| live.stage != Stage::End);
-                if is_in_loop || view.nodes.rows.is_empty() {
-                    loops::ui(canvas, &view.loops)
-                } else {
-                    node_tree::ui(canvas, &view.nodes)
-                }
-            }
+            Language::GdScript => show_script(canvas, input.view),
         }
         ui.painter().rect_filled(below, 0.0, THEME.surface.panel);
         ui.painter().hline(below.x_range(), below.top() + 0.5, THEME.hairline());
@@ -359,6 +351,20 @@ impl StagePanel {
         if heat_here(input).is_some() && icon_toggle(ui, icon::FIRE, !self.hides_heat, heat_tip).clicked() {
             self.hides_heat = !self.hides_heat;
         }
+    }
+}
+
+/// Its loops, or outside them its nodes.
+fn show_script(ui: &Ui, view: &MomentView) {
+    if view.document.compile_error.is_some() {
+        return;
+    }
+    let script = &view.now.view;
+    let is_in_loop = script.loops.iter().any(|live| live.stage != Stage::End);
+    if is_in_loop || script.nodes.rows.is_empty() {
+        loops::ui(ui, &script.loops)
+    } else {
+        node_tree::ui(ui, &script.nodes)
     }
 }
 

@@ -63,6 +63,9 @@ fn word_record(record: &Record, legend: &Legend) -> Phrase {
 fn word_frame_end(input: &StageInput) -> (String, String) {
     let view = input.view;
     let frame = view.moment.frame;
+    if view.document.compile_error.is_some() {
+        return ("Not running".to_owned(), "The error must be mended first.".to_owned());
+    }
     if !view.legend().has_frames {
         return ("The script has ended".to_owned(), "Shift+F11 steps back into it.".to_owned());
     }

@@ -15,6 +15,7 @@ use crate::shell::action::{Action, DialogRequest};
 use crate::shell::app::App;
 use crate::shell::editor::{CodeSlot, DraftEdit};
 use crate::shell::exploring::ExploreFrom;
+use crate::shell::layout::{LayoutAction, Panel};
 
 const SCENE: &str = r#"{
   "objects": [{ "name": "o", "events": { "create": "n = 1;", "step": "n += 1;" } }], // Counts.
@@ -86,6 +87,7 @@ fn a_save_keeps_comments_and_asks_before_it_drops_one() {
 fn a_scene_that_does_not_compile_opens_at_its_error_and_runs_once_mended() {
     let (_folder, file, mut window) = open("a.json", SCENE.replace("n += 1;", "if ("));
     window.screen.assert_shows(&["Line 1: ", "Nothing runs until"]);
+    assert!(!window.shows("Press "));
     assert_eq!(window.app.state().document.selection.source.as_deref(), Some("o.step"));
     window.apply(Action::Check);
     window.apply(Action::RunFrameWithKey(crate::shell::keys::SPACE));
@@ -113,6 +115,7 @@ fn a_script_that_does_not_compile_opens_at_its_error_and_runs_once_mended() {
     for broken in ["func _init():\n\tprint(1 +)\n", iterator] {
         let (_folder, file, mut window) = open("a.gd", broken);
         window.screen.assert_shows(&["Line ", broken]);
+        assert!(!window.shows("F10") && !window.shows("has ended"));
         let mended = "var n = 7\nfunc _init():\n\tpass\n";
         window.apply(set_script(mended));
         window.press(&[KeyCode::Escape]);
@@ -191,4 +194,13 @@ fn a_scene_whose_json_is_wrong_opens_as_text_and_runs_once_mended_and_saved() {
     window.apply(Action::RunFrameWithKey(crate::shell::keys::SPACE));
     assert_eq!(window.state(&["a.n"]), "frame 1: 2");
     assert!(!window.app.state().edit_status().is_unsaved);
+}
+
+#[test]
+fn a_reload_that_does_not_compile_is_told_of_though_the_stage_is_out_of_view() {
+    let (_folder, file, mut window) = open("a.json", SCENE);
+    window.apply(Action::Layout(LayoutAction::ToggleFill(Some(Panel::Code))));
+    write(&file, SCENE.replace("n += 1;", "if (")).unwrap();
+    window.apply(Action::Reload);
+    window.screen.assert_shows(&["This is the last run that worked."]);
 }
