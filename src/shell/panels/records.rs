@@ -115,3 +115,8 @@ pub fn role_of(id: InstanceId, view: &MomentView) -> Option<(&'static str, Color
         None
     }
 }
+
+/// Whether every record of the frame is at hand. Only then does a missing one show that something did not happen.
+pub fn has_whole_trace(view: &MomentView) -> bool {
+    view.trace().is_some_and(|trace| trace.window().len() == trace.total() as usize && !trace.is_cut_short())
+}

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use egui_macroquad::egui::{Rect, vec2};
 
 use super::harness::{PanelTest, TestRun, line};
-use crate::debugger::{DebugRequest, MomentView};
+use crate::debugger::{DebugRequest, MomentView, StepUnit};
 use crate::explain::{Direction, Goal};
 use crate::playback::RunSource;
 use crate::shell::action::Action;
@@ -124,5 +124,24 @@ fn a_switch_shows_the_case_that_it_took() {
         let test = pane(&state, 600.0);
         assert!(test.screen.texts.iter().any(|(text, _)| text == note), "{:?}", test.screen.texts);
         assert!(!test.screen.shows("false"));
+    }
+}
+
+#[test]
+fn code_that_ran_far_back_in_a_large_frame_is_not_said_not_to_have_run() {
+    for (calls, source, is_denied) in [(30_000, "obj_a.begin_step", false), (3, "obj_a.create", true)] {
+        let step = format!("var idle = function() {{}}; repeat ({calls}) idle();");
+        let scene = serde_json::json!({
+            "objects": [{"name": "obj_a", "events": {"create": "n = 0;", "begin_step": "n += 1;", "step": step}}],
+            "instances": [{"object": "obj_a"}],
+        });
+        let mut run = TestRun::open(RunSource::Pasted(scene.to_string().into()));
+        run.view_after(1);
+        // A large frame is traced only once it is entered.
+        run.ask(DebugRequest::Step(StepUnit::Line, Direction::Back, Default::default()));
+        let mut state = state_of(run.view());
+        state.document.selection.source = Some(source.to_owned());
+        let test = pane(&state, WIDE);
+        assert_eq!([test.screen.shows("did not run"), test.screen.shows("is large")], [is_denied, !is_denied]);
     }
 }

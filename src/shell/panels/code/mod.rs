@@ -257,7 +257,12 @@ fn show_byline(ui: &mut Ui, notes: &CodeNotes, view: &MomentView, never_run: usi
 fn byline(notes: &CodeNotes, view: &MomentView) -> (String, Color32) {
     let Some(trace) = view.trace() else { return (String::new(), THEME.text.faint) };
     let Some(start) = notes.start.and_then(|seq| trace.get(seq)) else {
-        return (format!("This code did not run in frame {}", view.moment.frame), THEME.text.faint);
+        let text = if runs::searches_whole_frame(view) {
+            format!("This code did not run in frame {}", view.moment.frame)
+        } else {
+            "This frame is large, and no run of this code is near this moment".to_owned()
+        };
+        return (text, THEME.text.faint);
     };
     if matches!(start.kind, Kind::Call { .. }) && notes.run_count > 1 {
         return ("Values are from the nearest call of each function".to_owned(), THEME.text.muted);

@@ -2,8 +2,9 @@
 
 use crate::base::{Position, SourceId};
 use crate::debugger::{MomentView, starts_code};
+use crate::shell::panels::records::has_whole_trace;
 use crate::shell::selection::source_of;
-use crate::trace::{FrameTrace, InstanceId, Kind, Record};
+use crate::trace::{FrameTrace, InstanceId, Kind, Record, Seq};
 
 /// How many records on each side of the current one are searched. It is done on the window's thread, at every step.
 pub const SEARCH_REACH: usize = 20_000;
@@ -43,11 +44,22 @@ impl<'a> ShownRuns<'a> {
     }
 }
 
+/// Whether `ShownRuns::of` looks through the whole frame, so that code which it does not find has not run.
+pub fn searches_whole_frame(view: &MomentView) -> bool {
+    past_and_future(view).is_some_and(|(past, future)| past.len().max(future.len()) <= SEARCH_REACH)
+        && has_whole_trace(view)
+}
+
+/// The starts of code, split at the moment.
+fn past_and_future(view: &MomentView) -> Option<(&[Seq], &[Seq])> {
+    let starts = &view.indexed_trace.as_ref()?.activations;
+    Some(starts.split_at(starts.partition_point(|&seq| view.moment.seq.is_none_or(|now| seq <= now))))
+}
+
 /// The starts of code that have happened, latest first, and then those to come.
 fn nearest_first(view: &MomentView) -> Option<impl Iterator<Item = &Record>> {
     let indexed = view.indexed_trace.as_ref()?;
-    let now = indexed.activations.partition_point(|&seq| view.moment.seq.is_none_or(|now| seq <= now));
-    let (past, future) = indexed.activations.split_at(now);
+    let (past, future) = past_and_future(view)?;
     Some(indexed.records(past).rev().take(SEARCH_REACH).chain(indexed.records(future).take(SEARCH_REACH)))
 }
 

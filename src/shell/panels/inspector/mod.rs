@@ -303,7 +303,11 @@ fn show_handler(
     let view = input.view;
     let legend = view.legend();
     let has_run = row.has_run == Some(true);
-    let glyph = if has_run { icon::CHECK } else { icon::MINUS };
+    let glyph = match row.has_run {
+        Some(true) => icon::CHECK,
+        Some(false) => icon::MINUS,
+        None => icon::DOT,
+    };
     let glyph_ink = if has_run { THEME.signal.good } else { THEME.text.faint };
     ui.painter().text(area.left_center() + vec2(6.0, 0.0), Align2::CENTER_CENTER, glyph, regular(13.0), glyph_ink);
     let Some(instance) = input.selection.instance.and_then(|id| view.instance(id)) else { return };
@@ -314,7 +318,8 @@ fn show_handler(
     title.paint(ui.painter(), area.with_min_x(area.left() + CARET_WIDTH));
     let tip = match row.has_run {
         Some(false) => "Click to ask why it has not run.",
-        Some(true) | None => "Click to ask why it ran where it did.",
+        Some(true) => "Click to ask why it ran where it did.",
+        None => "Click to ask whether it ran, and why.",
     };
     if response.on_hover_text(tip).clicked() {
         actions.push(Action::ShowSource(row.source));

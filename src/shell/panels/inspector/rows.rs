@@ -5,6 +5,7 @@ use rustc_hash::FxHashSet;
 use crate::base::SourceId;
 use crate::debugger::MomentView;
 use crate::shell::look::widgets;
+use crate::shell::panels::records::has_whole_trace;
 use crate::trace::{
     Datum, Event, Handle, HandleKind, InstanceId, InstanceView, Kind, ObjectId, Owner, Place, Slot, Status, Variable,
 };
@@ -80,7 +81,7 @@ pub struct HandlerRow {
     /// The instance's object, or the ancestor that declares it.
     pub owner: ObjectId,
     pub source: SourceId,
-    /// None while the frame has no trace.
+    /// None while that is not known: the frame has no trace, or only a part of one.
     pub has_run: Option<bool>,
 }
 
@@ -281,7 +282,8 @@ fn handlers(view: &MomentView, instance: &InstanceView) -> Vec<HandlerRow> {
     let mut rows = Vec::new();
     for owner in legend.lineage(instance.object) {
         for &(event, source) in &legend.object(owner).events {
-            let has_run = run_so_far.as_ref().map(|run| run.contains(&(owner, event)));
+            let is_found = run_so_far.as_ref().is_some_and(|run| run.contains(&(owner, event)));
+            let has_run = (is_found || has_whole_trace(view)).then_some(is_found);
             rows.push(HandlerRow { event, owner, source, has_run });
         }
     }
