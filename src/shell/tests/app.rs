@@ -230,8 +230,7 @@ fn saving_goes_on_to_the_new_file_though_its_code_did_not_compile() {
     assert_eq!(std::fs::read_to_string(copy).unwrap(), "func _init():\n\tprint(2)\n");
 }
 
-#[test]
-fn escape_stops_an_endless_frame_and_leaves_the_last_one() {
+fn window_in_an_endless_frame() -> Window {
     let mut options = Options::default();
     options.limits.steps = usize::MAX;
     let scene =
@@ -243,8 +242,24 @@ fn escape_stops_an_endless_frame_and_leaves_the_last_one() {
     while !window.shows("Running…") {
         window.draw(Vec::new(), &[]);
     }
+    window
+}
+
+#[test]
+fn escape_stops_an_endless_frame_and_leaves_the_last_one() {
+    let mut window = window_in_an_endless_frame();
     window.press(&[KeyCode::Escape]);
     assert_eq!(window.state(&[]), "frame 0:");
+}
+
+#[test]
+fn a_recording_that_waits_behind_slow_work_is_saved_before_something_else_opens() {
+    let folder = tempfile::tempdir().unwrap();
+    let file = folder.path().join("run.tickscope");
+    let mut window = window_in_an_endless_frame();
+    window.app.apply(Action::SaveRecording(file.clone()));
+    window.apply(Action::Open(lesson("with-space")));
+    assert_eq!((file.exists(), window.view().document.opening), (true, 1));
 }
 
 #[test]

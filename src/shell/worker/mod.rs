@@ -78,12 +78,13 @@ impl Worker {
     pub fn send(&self, request: DebugRequest) {
         let mut mailbox = self.wake();
         if matches!(request, DebugRequest::Open(..)) {
-            mailbox.requests.clear();
+            mailbox.requests.retain(holds_users_work);
+            self.link.control.cancel();
         } else if mailbox.requests.back().is_some_and(|earlier| supersedes(&request, earlier)) {
             mailbox.requests.pop_back();
         }
         // Half-typed code may loop for ever, and the next edit must not wait for it.
-        if matches!(request, DebugRequest::Open(..) | DebugRequest::Edit(_)) && mailbox.requests.is_empty() {
+        if matches!(request, DebugRequest::Edit(_)) && mailbox.requests.is_empty() {
             self.link.control.cancel();
         }
         mailbox.requests.push_back(request);
@@ -114,14 +115,8 @@ impl Worker {
     pub fn interrupt(&self) {
         let mut mailbox = self.link.mailbox.lock();
         mailbox.requests.retain(|request| {
-            matches!(
-                request,
-                DebugRequest::Edit(_)
-                    | DebugRequest::SaveRecording(_)
-                    | DebugRequest::Reload(_)
-                    | DebugRequest::CheckDisk
-                    | DebugRequest::Watch(WatchRequest::Follow(_))
-            )
+            holds_users_work(request)
+                || matches!(request, DebugRequest::CheckDisk | DebugRequest::Watch(WatchRequest::Follow(_)))
         });
         mailbox.playing = None;
         mailbox.interrupted = true;
@@ -176,6 +171,11 @@ impl Drop for Worker {
         self.wake().closed = true;
         self.link.control.cancel();
     }
+}
+
+/// These outlast a stop, and also the opening of something else, which may fail and leave the run as it is.
+fn holds_users_work(request: &DebugRequest) -> bool {
+    matches!(request, DebugRequest::Edit(_) | DebugRequest::SaveRecording(_) | DebugRequest::Reload(_))
 }
 
 /// Dragging, typing and clicking down a list send these in bursts, of which only the last matters.
