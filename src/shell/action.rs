@@ -98,7 +98,7 @@ pub enum Action {
     ShowSource(SourceId),
     ShowLine(Position),
     /// Opens it if it is closed, and brings it to the front.
-    ShowDockTab(Panel),
+    ShowPanel(Panel),
     Layout(LayoutAction),
     Settings(SettingsAction),
     SetFilter(String),

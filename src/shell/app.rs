@@ -236,7 +236,7 @@ impl App {
         if output
             .actions
             .iter()
-            .any(|action| matches!(action, Action::ShowDockTab(_) | Action::Layout(_) | Action::Navigation(_)))
+            .any(|action| matches!(action, Action::ShowPanel(_) | Action::Layout(_) | Action::Navigation(_)))
         {
             ui.ctx().request_repaint();
         }

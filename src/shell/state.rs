@@ -10,7 +10,7 @@ use super::console::ConsoleState;
 use super::editor::{EditStatus, Editor};
 use super::exploring::Exploring;
 use super::host::PictureExport;
-use super::layout::{LayoutState, Measures, Panel};
+use super::layout::{LayoutState, Measures};
 use super::navigation::NavigationState;
 use super::profiling::ProfileState;
 use super::selection::Selection;
@@ -23,8 +23,6 @@ use crate::explain::{Explanation, Finding, Link};
 use crate::explore::Playthrough;
 use crate::playback::RunSource;
 use crate::trace::{KeySet, Slot};
-
-pub type DockTab = Panel;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Progress {
@@ -72,8 +70,7 @@ pub struct WindowState {
 #[derive(Default)]
 pub struct DocumentState {
     pub selection: Selection,
-    /// The panel that was last asked for. Setting it shows that panel.
-    pub dock_tab: DockTab,
+
     pub layout: LayoutState,
     pub step_unit: StepUnit,
     pub filter: String,

@@ -40,8 +40,6 @@ impl Controller {
         if DEBUGGING_PANELS.contains(&panel) && !self.state.arrangement().contains(panel) {
             self.follow_activity(LayoutKind::Playing, LayoutKind::Debugging);
         }
-        self.state.document.dock_tab = panel;
-        self.state.document.layout.shown_dock_tab = panel;
         self.state.document.layout.bring_to_front(panel);
     }
 
@@ -56,13 +54,6 @@ impl Controller {
     fn show_if_out_of_view(&mut self, panel: Panel) {
         if !self.state.is_in_view(panel) {
             self.show_panel(panel);
-        }
-    }
-
-    pub(super) fn follow_dock_tab(&mut self) {
-        let document = &self.state.document;
-        if document.dock_tab != document.layout.shown_dock_tab {
-            self.show_panel(document.dock_tab);
         }
     }
 

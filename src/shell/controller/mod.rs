@@ -84,7 +84,6 @@ impl Controller {
         let code_before = self.code_on_show();
         self.carry_out(action);
         self.send_watch_list();
-        self.follow_dock_tab();
         if names_code || (may_ask_for_code && self.code_on_show() != code_before) {
             self.show_code();
         }
@@ -163,7 +162,7 @@ impl Controller {
             Action::SelectInstance(id) => self.select(|selection, view| selection.choose_instance(view, id)),
             Action::ShowSource(id) => self.select(|selection, view| selection.show_source(view.legend(), id, None)),
             Action::ShowLine(at) => self.select(|selection, view| selection.show_line(view.legend(), at)),
-            Action::ShowDockTab(tab) => self.show_panel(tab),
+            Action::ShowPanel(panel) => self.show_panel(panel),
             Action::Layout(action) => self.apply_layout(action),
             Action::Settings(action) => self.apply_settings(action),
             Action::SetFilter(filter) => {
@@ -368,7 +367,6 @@ impl Controller {
         self.send_watch_list();
         self.follow_exploration();
         self.follow_code_with_breakpoints();
-        self.follow_dock_tab();
         if self.state.is_inside_frame() && !was_halted {
             self.follow_activity(LayoutKind::Playing, LayoutKind::Debugging);
         }

@@ -49,7 +49,7 @@ impl Tab {
             actions.push(Action::Layout(LayoutAction::Close(self.panel)));
         }
         if response.clicked() {
-            actions.push(Action::ShowDockTab(self.panel));
+            actions.push(Action::ShowPanel(self.panel));
         }
         offer_fill_and_close(&response, self.panel, self.fills_window, actions);
         response

@@ -42,7 +42,7 @@ pub fn show_dock(ui: &mut Ui, panels: &mut PanelSet, state: &WindowState) -> Doc
         && let Some(root) = tree.root()
     {
         output.actions.push(Action::Layout(LayoutAction::Arrange(tiles::arrangement_of(&tree.tiles, root, dragged))));
-        output.actions.extend(dragged.map(Action::ShowDockTab));
+        output.actions.extend(dragged.map(Action::ShowPanel));
     }
     output
 }

@@ -52,8 +52,6 @@ pub struct LayoutState {
     pub asked_for: Vec<Panel>,
     pub filling: Option<Panel>,
     pub pointed_at: Option<Panel>,
-    /// The document's `dock_tab`, when it was last acted on.
-    pub shown_dock_tab: Panel,
 }
 
 impl LayoutState {

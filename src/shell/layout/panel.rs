@@ -5,7 +5,7 @@ use serde::{Deserialize, Serialize};
 use crate::shell::state::WindowState;
 
 /// The settings file has these names in snake case, so none may change.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
 pub enum Panel {
     Stage,
@@ -19,7 +19,6 @@ pub enum Panel {
     Log,
     Problems,
     Explore,
-    #[default]
     Lanes,
     Trace,
     Why,

@@ -16,17 +16,11 @@ pub struct FindingsInput<'a> {
     pub view: &'a MomentView,
     pub checked: Option<&'a CheckedFrames>,
     pub status: WorkerStatus,
-    pub is_editable: bool,
 }
 
 impl<'a> FindingsInput<'a> {
     pub fn of(view: &'a MomentView, state: &'a WindowState) -> Self {
-        FindingsInput {
-            view,
-            checked: state.document.checked.as_ref(),
-            status: state.status,
-            is_editable: state.draft().is_some(),
-        }
+        FindingsInput { view, checked: state.document.checked.as_ref(), status: state.status }
     }
 }
 
@@ -137,9 +131,7 @@ fn show_finding(ui: &mut Ui, finding: &Finding, input: &FindingsInput, actions: 
     prose(&finding.message, THEME.text.strong).show(ui);
     finding_parts::show_fix(ui, finding);
     ui.horizontal_wrapped(|ui| {
-        if input.is_editable {
-            finding_parts::fix_button(ui, finding, actions);
-        }
+        finding_parts::fix_button(ui, finding, actions);
         if widgets::button(ui, icon::CROSSHAIR, "Go there").clicked() {
             actions.push(if finding.has_run() {
                 Action::FollowLink(finding.link.clone())

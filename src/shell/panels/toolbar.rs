@@ -43,7 +43,6 @@ const PLAY_BUTTON_RADIUS: f32 = 15.0;
 pub struct ToolbarInput<'a> {
     pub view: Option<&'a MomentView>,
     pub recent: &'a [PathBuf],
-    pub is_editable: bool,
     pub is_playing: bool,
     pub is_capturing: bool,
     pub step_unit: StepUnit,
@@ -61,7 +60,6 @@ impl<'a> ToolbarInput<'a> {
         ToolbarInput {
             view: state.view.as_deref(),
             recent: &state.settings.recent,
-            is_editable: state.draft().is_some(),
             is_playing: state.status.is_playing,
             is_capturing: state.document.is_capturing,
             step_unit: state.document.step_unit,
@@ -146,7 +144,7 @@ impl Toolbar {
                 actions.push(Action::RunToBreakpoint(Direction::Back));
             }
             if input.has_breakpoints && menu_item(ui, icon::LIST, "List the breakpoints", "") {
-                actions.push(Action::ShowDockTab(Panel::Breakpoints));
+                actions.push(Action::ShowPanel(Panel::Breakpoints));
             }
             if input.has_breakpoints && menu_item(ui, icon::X, "Clear the breakpoints", "") {
                 actions.push(Action::ClearBreakpoints);
@@ -206,8 +204,8 @@ fn file_items(ui: &mut Ui, input: &ToolbarInput, actions: &mut Vec<Action>) {
     let is_open = input.view.is_some();
     for (glyph, label, shortcut, request, is_enabled) in [
         (icon::FOLDER_OPEN, "Open…", "Ctrl+O", DialogRequest::Browse, true),
-        (icon::FLOPPY_DISK, "Save", "Ctrl+S", DialogRequest::Save, input.is_editable),
-        (icon::FLOPPY_DISK_BACK, "Save as…", "", DialogRequest::SaveAs, input.is_editable),
+        (icon::FLOPPY_DISK, "Save", "Ctrl+S", DialogRequest::Save, is_open),
+        (icon::FLOPPY_DISK_BACK, "Save as…", "", DialogRequest::SaveAs, is_open),
         (icon::RECORD, "Save a recording…", "", DialogRequest::SaveRecording, is_open),
         (icon::GIF, "Export a GIF…", "", DialogRequest::ExportGif, is_open),
     ] {

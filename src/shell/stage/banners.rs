@@ -7,12 +7,12 @@ use crate::base::Diagnostic;
 use crate::debugger::{MomentView, NOTHING_RUNS};
 use crate::explain::Question;
 use crate::shell::action::Action;
+use crate::shell::layout::Panel;
 use crate::shell::look::widgets::{self, banner, icon_button, words};
 use crate::shell::look::{THEME, icon};
 use crate::shell::panels::messages;
 use crate::shell::panels::records::rule_card;
 use crate::shell::selection::source_named;
-use crate::shell::state::DockTab;
 use crate::shell::stopping::StopAction;
 use crate::trace::{InstanceId, Kind, Reorder, RuntimeError, Seq};
 
@@ -102,7 +102,7 @@ fn show_runtime_error(ui: &mut Ui, error: &RuntimeError, input: &StageInput, act
         {
             let is_cause_found = input.findings.iter().any(|finding| finding.fatal);
             actions.push(if is_cause_found {
-                Action::ShowDockTab(DockTab::Findings)
+                Action::ShowPanel(Panel::Findings)
             } else {
                 Action::Ask(Question::Record { frame: view.moment.frame, seq })
             });

@@ -16,8 +16,8 @@ use crate::shell::action::{Action, DialogRequest};
 use crate::shell::app::App;
 use crate::shell::editor::{CodeSlot, DraftEdit};
 use crate::shell::host::Keystroke;
+use crate::shell::layout::Panel;
 use crate::shell::look::icon;
-use crate::shell::state::DockTab;
 use crate::trace::{Owner, Place, Slot};
 
 pub struct Window {
@@ -269,10 +269,10 @@ fn every_lesson_draws_in_every_tab_inside_a_frame() {
         window.apply(Action::Request(DialogRequest::Open(RunSource::Lesson(lesson))));
         window.press(&[KeyCode::F10, KeyCode::F11]);
         fill_every_tab(&mut window);
-        for tab in DockTab::ALL {
-            window.app.apply(Action::ShowDockTab(tab));
+        for tab in Panel::ALL {
+            window.app.apply(Action::ShowPanel(tab));
             window.draw(Vec::new(), &[]);
-            assert_eq!(window.app.state().document.dock_tab, tab, "{}", lesson.file);
+            assert_eq!(window.app.state().is_in_view(tab), tab.applies(window.app.state()), "{}", lesson.file);
             // egui paints this where two widgets share an id.
             assert!(!window.shows("use of widget ID"), "{}", lesson.file);
         }
@@ -358,7 +358,7 @@ fn another_order_is_shown_but_not_explained() {
 
 #[test]
 fn a_panel_opened_from_the_menu_takes_the_keys_even_those_that_come_with_escape() {
-    for panel in [DockTab::Watches, DockTab::Console, DockTab::Search] {
+    for panel in [Panel::Watches, Panel::Console, Panel::Search] {
         let mut window = Window::lesson("with-space");
         window.apply(Action::Layout(crate::shell::layout::LayoutAction::Add(panel)));
         window.press(&[KeyCode::A]);

@@ -97,7 +97,7 @@ fn a_write_at_a_halted_line_can_be_stepped_back_into_in_every_panel() {
     assert!(view.legend().is_console(view.record().unwrap().at.unwrap().source));
     assert!(window.shows("console-1"));
     for panel in Panel::ALL.into_iter().filter(|&panel| panel != Panel::Explore) {
-        window.apply(Action::ShowDockTab(panel));
+        window.apply(Action::ShowPanel(panel));
     }
 }
 

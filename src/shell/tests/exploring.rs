@@ -18,13 +18,14 @@ use crate::shell::action::{Action, DialogRequest};
 use crate::shell::editor::{CodeSlot, DraftEdit};
 use crate::shell::exploring::{DEFAULT_DURATION, ExploreFrom, Exploring, Phase};
 use crate::shell::keys::SPACE;
+use crate::shell::layout::Panel;
 use crate::shell::look::icon;
 use crate::shell::look::widgets;
 use crate::shell::panels::code::{CodeInput, CodePanel};
 use crate::shell::panels::explore::{self, ExploreInput, ExplorePanel};
 use crate::shell::panels::findings::{FindingsInput, FindingsPanel};
 use crate::shell::selection::Selection;
-use crate::shell::state::{DockTab, WorkerStatus};
+use crate::shell::state::WorkerStatus;
 use crate::trace::{ObjectId, Rect};
 
 /// `n` counts the frames, by 10 while Up is down. Space crashes it.
@@ -243,8 +244,7 @@ fn a_check_with_only_notes_folds_them_and_offers_to_explore() {
     let view = run.view_after(5);
     let mut checked = run.check();
     checked.report.findings = vec![finding(Level::Note, line(&view, "obj.step", 1), "A trifle.")];
-    let input =
-        FindingsInput { view: &view, checked: Some(&checked), status: WorkerStatus::default(), is_editable: true };
+    let input = FindingsInput { view: &view, checked: Some(&checked), status: WorkerStatus::default() };
     let mut panel = FindingsPanel::default();
     let mut test = PanelTest::new(|ui| panel.ui(ui, &input));
     test.screen.assert_shows(&["frames 0 to 5, in which 2 of 3 events ran"]);
@@ -353,7 +353,7 @@ fn a_finding_opens_at_its_crash_with_why_and_every_played_run_comes_back() {
     assert_eq!(window.view().document.setup.options.seed, Some(7));
     assert!(window.view().picture_before_error().is_some());
     let document = &window.app.state().document;
-    assert_eq!((document.dock_tab, document.selection.line), (DockTab::Why, Some(2)));
+    assert_eq!((window.app.state().is_in_view(Panel::Why), document.selection.line), (true, Some(2)));
     assert!(document.explanations[0].to_string().contains("bag"), "{}", document.explanations[0]);
     window.apply(Action::Explore { from: ExploreFrom::Here, duration: FOR_EVER });
     window.screen.assert_shows(&["The run ends in this frame"]);

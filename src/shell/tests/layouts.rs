@@ -84,7 +84,7 @@ fn every_panel_opens_and_comes_into_view_in_every_layout_even_one_with_nothing_l
                 window.screen.assert_shows(&["Every panel is closed"]);
             }
             for panel in Panel::ALL {
-                window.apply(Action::ShowDockTab(panel));
+                window.apply(Action::ShowPanel(panel));
                 let state = window.app.state();
                 assert_eq!(state.is_in_view(panel), panel.applies(state), "{panel:?} in {kind:?}");
                 assert_eq!(state.arrangement().panels().iter().filter(|&&open| open == panel).count(), 1);
@@ -186,7 +186,7 @@ fn the_window_changes_between_playing_and_debugging_until_a_layout_is_chosen() {
     window.press(&[KeyCode::F11]);
     assert_eq!(window.layout_kind(), LayoutKind::Debugging);
     window.chord(KeyCode::Key2);
-    window.apply(Action::ShowDockTab(Panel::Why));
+    window.apply(Action::ShowPanel(Panel::Why));
     assert_eq!(window.layout_kind(), LayoutKind::Playing);
     assert!(window.app.state().is_in_view(Panel::Why));
 }

@@ -43,7 +43,6 @@ fn toolbar(view: &MomentView) -> PanelTest<'_> {
     let input = ToolbarInput {
         view: Some(view),
         recent: &[],
-        is_editable: true,
         is_playing: false,
         is_capturing: false,
         step_unit: StepUnit::Event,
@@ -163,7 +162,7 @@ fn the_lesson_panel_opens_another_variant_or_the_next_lesson() {
 fn the_lists_select_instances_and_code_and_edit_the_scene() {
     let view = TestRun::with_space().view();
     let selection = Selection::default();
-    let input = ListsInput { view: &view, view_serial: 1, selection: &selection, is_editable: true };
+    let input = ListsInput { view: &view, view_serial: 1, selection: &selection };
     let input = &input;
     let list = |tab| {
         let mut panel = ListsPanel::default();
@@ -285,20 +284,18 @@ fn findings(input: FindingsInput<'_>) -> PanelTest<'_> {
 }
 
 #[test]
-fn the_findings_offer_a_check_and_then_a_fix_where_there_is_an_editor() {
+fn the_findings_offer_a_check_and_then_a_fix() {
     let mut run = TestRun::lesson("hspeed-gap");
     let view = run.view_after(3);
-    let mut test = findings(FindingsInput { view: &view, checked: None, status: RESTING, is_editable: true });
+    let mut test = findings(FindingsInput { view: &view, checked: None, status: RESTING });
     assert_eq!(test.click(&format!("{}  Check", icon::BUG)), [Action::Check]);
 
     let checked = run.check();
     let finding = &checked.report.findings[0];
-    let input = |is_editable| FindingsInput { view: &view, checked: Some(&checked), status: RESTING, is_editable };
-    let mut test = findings(input(true));
+    let mut test = findings(FindingsInput { view: &view, checked: Some(&checked), status: RESTING });
     test.screen.assert_shows(&["stale-read", "obj_A.step"]);
     assert_eq!(test.click("Go there"), [Action::FollowLink(finding.link.clone())]);
     assert_eq!(test.click("Try the fix"), [Action::Edit(DraftEdit::ApplyFix(finding.fix.edits.clone()))]);
-    assert!(!findings(input(false)).screen.shows("Try the fix"));
 }
 
 #[test]

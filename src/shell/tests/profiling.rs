@@ -19,7 +19,7 @@ fn window_after_a_spike() -> Window {
     });
     let mut window = Window::open(RunSource::Pasted(scene.to_string().into()));
     window.apply(Action::Go(Moment::end_of(30)));
-    window.apply(Action::ShowDockTab(Panel::Profile));
+    window.apply(Action::ShowPanel(Panel::Profile));
     window
 }
 

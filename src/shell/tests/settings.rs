@@ -83,8 +83,8 @@ fn format_1_opens_and_a_panel_that_it_lacks_still_does() {
     assert_eq!(read.arrangements[&LayoutKind::Debugging].panels().len(), 22);
     assert_eq!(outline(&read.arrangements[&LayoutKind::Lesson]), "[Lesson (Stage Why+Lanes)]");
     assert_eq!(window.app.backdrops()[0].projection.viewport.left(), 257.0);
-    window.apply(Action::ShowDockTab(Panel::Console));
-    window.apply(Action::ShowDockTab(Panel::Code));
+    window.apply(Action::ShowPanel(Panel::Console));
+    window.apply(Action::ShowPanel(Panel::Code));
     assert_eq!(window.outline(), "[Lesson ([Stage Code] Why+Lanes+Console)]");
     assert_eq!(home.text(), FORMAT_1);
 }

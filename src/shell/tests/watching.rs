@@ -39,7 +39,7 @@ fn enter(window: &mut Window, text: &str) {
 #[test]
 fn a_watch_is_added_changed_and_removed_and_follows_the_selection() {
     let mut window = game_after(2);
-    window.apply(Action::ShowDockTab(Panel::Watches));
+    window.apply(Action::ShowPanel(Panel::Watches));
     window.click("Add a watch");
     enter(&mut window, "n * 3");
     enter(&mut window, "gain");

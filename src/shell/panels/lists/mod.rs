@@ -27,17 +27,11 @@ pub struct ListsInput<'a> {
     pub view: &'a MomentView,
     pub view_serial: u64,
     pub selection: &'a Selection,
-    pub is_editable: bool,
 }
 
 impl<'a> ListsInput<'a> {
     pub fn of(view: &'a MomentView, state: &'a WindowState) -> Self {
-        ListsInput {
-            view,
-            view_serial: state.view_serial,
-            selection: &state.document.selection,
-            is_editable: state.draft().is_some(),
-        }
+        ListsInput { view, view_serial: state.view_serial, selection: &state.document.selection }
     }
 }
 

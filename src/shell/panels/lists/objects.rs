@@ -51,7 +51,7 @@ impl ObjectTree {
         rows.extend(
             other_code(legend, search).map(|source| ObjectTreeRow { item: TreeItem::OtherCode(source), depth: 0 }),
         );
-        if input.is_editable && !input.view.document.is_project() {
+        if !input.view.document.is_project() {
             rows.push(ObjectTreeRow { item: TreeItem::NewObject, depth: 0 });
         }
         let selected = input.selection.source_id(legend);
@@ -127,20 +127,15 @@ impl ObjectTree {
         if is_caret_clicked || row.clicked() {
             self.toggle(object.name);
         }
-        if input.is_editable {
-            let button_area = area.with_min_x(area.right() - 22.0);
-            let button = ui.interact(button_area, row.id.with("edit"), Sense::CLICK);
-            let centre = button_area.center();
-            ui.painter().text(centre, Align2::CENTER_CENTER, icon::DOTS_THREE, regular(16.0), THEME.text.muted);
-            area.max.x = button_area.left();
-            let button = button.on_hover_text(if document.is_project() {
-                "Add an event"
-            } else {
-                "Add an event or an instance"
-            });
-            widgets::menu(ui, &button, |ui| object_menu::ui(ui, id, document, actions));
-            row.context_menu(|ui| object_menu::ui(ui, id, document, actions));
-        }
+        let button_area = area.with_min_x(area.right() - 22.0);
+        let button = ui.interact(button_area, row.id.with("edit"), Sense::CLICK);
+        let centre = button_area.center();
+        ui.painter().text(centre, Align2::CENTER_CENTER, icon::DOTS_THREE, regular(16.0), THEME.text.muted);
+        area.max.x = button_area.left();
+        let tip = if document.is_project() { "Add an event" } else { "Add an event or an instance" };
+        let button = button.on_hover_text(tip);
+        widgets::menu(ui, &button, |ui| object_menu::ui(ui, id, document, actions));
+        row.context_menu(|ui| object_menu::ui(ui, id, document, actions));
         widgets::swatch(ui.painter(), area.left_center() + vec2(ICON_CENTRE, 0.0), THEME.object(id));
         words(object.name, THEME.text.strong).paint(ui.painter(), area.with_min_x(area.left() + LABEL_LEFT));
     }
