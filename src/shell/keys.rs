@@ -147,8 +147,8 @@ pub fn take_from_widgets(ctx: &Context) -> Vec<Action> {
     }
 }
 
-fn is_escape(event: &Event) -> bool {
-    matches!(event, Event::Key { key: egui::Key::Escape, .. })
+pub fn is_escape(event: &Event) -> bool {
+    matches!(event, Event::Key { key: egui::Key::Escape, pressed: true, .. })
 }
 
 fn pasted_origin(event: &Event) -> Option<RunSource> {

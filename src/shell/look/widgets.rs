@@ -1,12 +1,14 @@
 //! Buttons, tabs, chips and lines of text.
 
 use std::hash::Hash;
+use std::ops::Range;
 
 use egui_macroquad::egui::collapsing_header::CollapsingState;
-use egui_macroquad::egui::text::{LayoutJob, TextWrapping};
+use egui_macroquad::egui::text::{CCursor, CCursorRange, LayoutJob, TextWrapping};
 use egui_macroquad::egui::{
-    self, Align, Align2, Button, Color32, CursorIcon, FontId, Frame, Id, Layout, Margin, Painter, Pos2, Rect, Response,
-    RichText, Sense, Stroke, StrokeKind, TextEdit, TextFormat, Ui, UiBuilder, Vec2, WidgetInfo, WidgetType, pos2, vec2,
+    self, Align, Align2, Button, Color32, Context, CursorIcon, FontId, Frame, Id, Layout, Margin, Painter, Pos2, Rect,
+    Response, RichText, Sense, Stroke, StrokeKind, TextEdit, TextFormat, Ui, UiBuilder, Vec2, WidgetInfo, WidgetType,
+    pos2, vec2,
 };
 
 use super::{THEME, icon, medium, mix, mono, regular, tint};
@@ -418,6 +420,13 @@ pub fn disclosure(ui: &Ui, rect: Rect, id: Id, open: bool) -> bool {
 pub fn search_box(ui: &mut Ui, text: &mut String, hint: &str, width: f32) -> Response {
     let hint = RichText::new(format!("{} {hint}", icon::MAGNIFYING_GLASS)).color(THEME.text.faint).size(13.0);
     ui.add(TextEdit::singleline(text).hint_text(hint).font(regular(13.0)).desired_width(width).margin(vec2(7.0, 3.0)))
+}
+
+/// Selects these characters of a text field. With none, it puts the cursor there.
+pub fn select_text(ctx: &Context, field: Id, characters: Range<usize>) {
+    let mut state = TextEdit::load_state(ctx, field).unwrap_or_default();
+    state.cursor.set_char_range(Some(CCursorRange::two(CCursor::new(characters.start), CCursor::new(characters.end))));
+    state.store(ctx, field);
 }
 
 /// Whether a search box's text lets a name through.

@@ -1,10 +1,8 @@
 //! A field for one expression, which takes effect when the user has finished typing it.
 
-use egui_macroquad::egui::text::{CCursor, CCursorRange};
-use egui_macroquad::egui::text_edit::TextEditOutput;
 use egui_macroquad::egui::{Id, InputState, Key, RichText, TextEdit, Ui, vec2};
 
-use crate::shell::look::{THEME, mono};
+use crate::shell::look::{THEME, mono, widgets};
 
 const SIDE_MARGIN: f32 = 7.0;
 
@@ -48,10 +46,10 @@ impl ExpressionField {
             .font(mono(12.5))
             .margin(vec2(SIDE_MARGIN, 3.0))
             .desired_width((width - 2.0 * SIDE_MARGIN).max(0.0));
-        let TextEditOutput { response, mut state, .. } = field.show(ui);
+        let response = ui.add(field);
         if std::mem::take(&mut self.wants_focus) {
-            state.cursor.set_char_range(Some(CCursorRange::one(CCursor::new(text.chars().count()))));
-            state.store(ui.ctx(), id);
+            let end = text.chars().count();
+            widgets::select_text(ui.ctx(), id, end..end);
             response.request_focus();
         }
         if response.has_focus() {

@@ -1,13 +1,13 @@
 //! The box that floats over the window to open anything by its name.
 
 use egui_macroquad::egui::{
-    Align2, Area, Color32, Context, Event, Frame, Id, InputState, Key, Modal, ModalResponse, Rect, Response, Sense, Ui,
-    vec2,
+    Align2, Area, Color32, Context, Frame, Id, InputState, Modal, ModalResponse, Rect, Response, Sense, Ui, vec2,
 };
 
 use crate::debugger::MomentView;
 use crate::debugger::navigation::{Destination, NameCatalogue, NameMatch, Named, NamedKind};
 use crate::shell::action::Action;
+use crate::shell::keys::is_escape;
 use crate::shell::look::widgets::{self, Phrase, thousands, words};
 use crate::shell::look::{ListKey, RowList, THEME, icon, medium, regular};
 use crate::shell::navigation::NavigationAction;
@@ -65,10 +65,6 @@ impl QuickOpen {
 fn modal_in(area: Area, ctx: &Context) -> Modal {
     let frame: Frame = Frame::popup(&ctx.style()).inner_margin(8);
     Modal::new(area.layer().id).area(area).frame(frame).backdrop_color(Color32::from_black_alpha(70))
-}
-
-fn is_escape(event: &Event) -> bool {
-    matches!(event, Event::Key { key: Key::Escape, pressed: true, .. })
 }
 
 impl Picker {

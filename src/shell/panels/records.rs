@@ -23,6 +23,14 @@ pub fn paint_instance_name(painter: &Painter, area: Rect, id: InstanceId, legend
     number.paint(painter, area.with_min_x(name_right))
 }
 
+/// Its name, and then its object where the name does not tell that.
+pub fn paint_instance_title(painter: &Painter, area: Rect, id: InstanceId, legend: &Legend, font: FontId) {
+    let right = paint_instance_name(painter, area, id, legend, font);
+    if let Some(object) = object_beside_name(id, legend) {
+        words(legend.object(object).name, THEME.text.muted).paint(painter, area.with_min_x(right + 7.0));
+    }
+}
+
 /// The object to show beside an instance's name, unless that name has it already.
 pub fn object_beside_name(id: InstanceId, legend: &Legend) -> Option<ObjectId> {
     legend.roster.object_of(id).filter(|_| legend.roster.name(id).naming == Naming::Own)

@@ -2,9 +2,7 @@
 
 use std::collections::BTreeSet;
 
-use egui_macroquad::egui::text::{CCursor, CCursorRange};
-use egui_macroquad::egui::text_edit::TextEditState;
-use egui_macroquad::egui::{Align2, Color32, Id, Memory, Rect, Response, TextEdit, Ui};
+use egui_macroquad::egui::{Align2, Color32, Id, Memory, Rect, Response, Ui};
 
 use crate::base::{Position, Source, Span, clip};
 use crate::debugger::MomentView;
@@ -94,7 +92,8 @@ impl SearchPanel {
         let field: Response = widgets::search_box(ui, &mut query.text, "Search the code", width);
         self.field = Some(field.id);
         if navigation.search_wants_keyboard {
-            take_keyboard(ui, &field, &query.text);
+            field.request_focus();
+            widgets::select_text(ui.ctx(), field.id, 0..query.text.chars().count());
             actions.push(NavigationAction::SearchHasKeyboard);
         }
         query.matches_case ^= widgets::icon_toggle(ui, icon::TEXT_AA, query.matches_case, "Match case").clicked();
@@ -156,14 +155,6 @@ impl SearchPanel {
             ui.ctx().request_repaint();
         }
     }
-}
-
-/// With its text selected, so that typing replaces it.
-fn take_keyboard(ui: &Ui, field: &Response, text: &str) {
-    field.request_focus();
-    let mut state: TextEditState = TextEdit::load_state(ui.ctx(), field.id).unwrap_or_default();
-    state.cursor.set_char_range(Some(CCursorRange::two(CCursor::new(0), CCursor::new(text.chars().count()))));
-    state.store(ui.ctx(), field.id);
 }
 
 fn summary(navigation: &NavigationState) -> String {

@@ -1,7 +1,5 @@
 //! A field that takes the place of a value in a list, and assigns what is typed in it as the console would.
 
-use egui_macroquad::egui::text::{CCursor, CCursorRange};
-use egui_macroquad::egui::text_edit::TextEditOutput;
 use egui_macroquad::egui::{Id, InputState, Key, Rect, TextEdit, Ui, vec2};
 
 use crate::debugger::MomentView;
@@ -42,15 +40,13 @@ impl ValueEditor {
         let ui: &mut Ui = &mut widgets::strip(ui, area);
         let field: TextEdit<'_> =
             TextEdit::singleline(&mut self.text).id(Id::new("value editor")).font(mono(12.5)).margin(vec2(4.0, 2.0));
-        let mut shown: TextEditOutput = field.desired_width(area.width() - 8.0).show(ui);
+        let field = ui.add(field.desired_width(area.width() - 8.0));
         if !std::mem::replace(&mut self.has_had_focus, true) {
-            let everything: CCursorRange = CCursorRange::two(CCursor::new(0), CCursor::new(self.text.chars().count()));
-            shown.state.cursor.set_char_range(Some(everything));
-            shown.state.store(ui.ctx(), shown.response.id);
-            shown.response.request_focus();
+            widgets::select_text(ui.ctx(), field.id, 0..self.text.chars().count());
+            field.request_focus();
             return EditorOutcome::Open;
         }
-        if shown.response.has_focus() {
+        if field.has_focus() {
             return EditorOutcome::Open;
         }
         if !ui.input(|input: &InputState| input.key_pressed(Key::Enter)) || self.text.trim().is_empty() {

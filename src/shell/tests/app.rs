@@ -76,11 +76,20 @@ impl Window {
         self.screen.shows(text)
     }
 
-    pub fn drag(&mut self, path: &[Pos2]) {
-        for event in drag_events(PointerButton::Primary, path) {
+    /// Draws a frame for each event.
+    pub fn send(&mut self, events: impl IntoIterator<Item = Event>) {
+        for event in events {
             self.draw(vec![event], &[]);
         }
         self.settle();
+    }
+
+    pub fn enter(&mut self, text: &str) {
+        self.send([Event::Text(text.to_owned()), key_event(Key::Enter)]);
+    }
+
+    pub fn drag(&mut self, path: &[Pos2]) {
+        self.send(drag_events(PointerButton::Primary, path));
     }
 
     #[track_caller]

@@ -78,18 +78,12 @@ fn the_room_button_jumps_and_takes_a_seed() {
     assert_eq!(test.send([key_event(Key::Enter)]), [Action::Console(ConsoleAction::SetSeed(42))]);
 }
 
-fn enter(window: &mut Window, text: &str) {
-    window.draw(vec![Event::Text(text.to_owned())], &[]);
-    window.draw(vec![key_event(Key::Enter)], &[]);
-    window.settle();
-}
-
 #[test]
 fn a_write_at_a_halted_line_can_be_stepped_back_into_in_every_panel() {
     let mut window = Window::lesson("with-space");
     window.press(&[KeyCode::Space, KeyCode::F11, KeyCode::F11]);
     window.chord(KeyCode::GraveAccent);
-    enter(&mut window, "n = 41 + 1");
+    window.enter("n = 41 + 1");
     assert!(window.shows("New future, before obj_A.step"));
     window.strike(KeyCode::F11, Modifiers::SHIFT, false);
     window.settle();
@@ -115,7 +109,7 @@ fn the_inspectors_pencil_writes_and_a_mistake_brings_up_the_console() {
         };
         let pencil = window.screen.texts.iter().find(is_pencil).unwrap().1.center();
         window.drag(&[pencil]);
-        enter(&mut window, typed);
+        window.enter(typed);
         assert_eq!(window.state(&["hero.shield"]), state);
     }
     window.screen.assert_shows(&["self.shield = shield * 5", "self.shield = nothing"]);

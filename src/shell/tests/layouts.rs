@@ -122,10 +122,7 @@ fn a_border_is_dragged() {
 #[test]
 fn a_closed_panel_comes_back_to_its_place_from_the_menu_or_when_it_has_an_answer() {
     let mut window = Window::lesson("with-space");
-    for event in drag_events(PointerButton::Secondary, &[window.screen.find("Why")]) {
-        window.draw(vec![event], &[]);
-    }
-    window.settle();
+    window.send(drag_events(PointerButton::Secondary, &[window.screen.find("Why")]));
     window.click("Close");
     window.apply(Action::Layout(LayoutAction::Close(Panel::Inspector)));
     assert!(window.outline().ends_with("Lanes+Trace+Findings+Plot) (Code Log)]"), "{}", window.outline());

@@ -91,10 +91,7 @@ fn a_key_with_no_name_to_look_up_says_so() {
 #[test]
 fn the_menu_of_a_name_goes_to_its_assignment_in_create() {
     let mut window = window();
-    for event in drag_events(PointerButton::Secondary, &[first_letter(&window, "hp += 2;")]) {
-        window.draw(vec![event], &[]);
-    }
-    window.settle();
+    window.send(drag_events(PointerButton::Secondary, &[first_letter(&window, "hp += 2;")]));
     window.click("Go to the definition of hp");
     assert_eq!(place(&window), "obj_a.create:1");
 }

@@ -23,16 +23,9 @@ fn window_on_step_event() -> Window {
     window
 }
 
-fn send(window: &mut Window, events: impl IntoIterator<Item = Event>) {
-    for event in events {
-        window.draw(vec![event], &[]);
-    }
-    window.settle();
-}
-
 fn right_click(window: &mut Window, text: &str) {
     let place = window.screen.find(text);
-    send(window, drag_events(PointerButton::Secondary, &[place]));
+    window.send(drag_events(PointerButton::Secondary, &[place]));
 }
 
 fn open_gutter_menu(window: &mut Window) {
@@ -50,7 +43,7 @@ fn whereabouts(window: &Window) -> String {
 fn the_gutters_menu_sets_a_condition_and_an_instance_and_the_panel_lists_them() {
     let mut window = window_on_step_event();
     open_gutter_menu(&mut window);
-    send(&mut window, [Event::Text("size mod 3 == 0".to_owned()), key_event(Key::Enter)]);
+    window.send([Event::Text("size mod 3 == 0".to_owned()), key_event(Key::Enter)]);
     window.press(&[KeyCode::F8, KeyCode::F8]);
     assert_eq!(whereabouts(&window), "3 second obj.step:7");
 
@@ -81,7 +74,7 @@ fn a_breakpoint_that_cannot_work_says_so() {
     assert!(window.shows("The breakpoint at obj.step:6 cannot work"));
 
     open_gutter_menu(&mut window);
-    send(&mut window, [Event::Text("sise > 1".to_owned()), key_event(Key::Enter)]);
+    window.send([Event::Text("sise > 1".to_owned()), key_event(Key::Enter)]);
     window.press(&[KeyCode::F8]);
     assert_eq!(whereabouts(&window), "1 first obj.step:7");
     assert!(window.shows("failed in frame 1"));
@@ -127,7 +120,7 @@ fn the_stage_and_the_inspector_follow_an_instance() {
     let first = instance(&window.view(), "first");
     let bounds = window.view().instance(first).map(|instance| (instance.x, instance.y)).unwrap();
     let place = window.app.backdrops()[0].projection.point(bounds.0 + 1.0, bounds.1 + 1.0);
-    send(&mut window, drag_events(PointerButton::Secondary, &[place]));
+    window.send(drag_events(PointerButton::Secondary, &[place]));
     window.click("Follow first when stepping");
     assert_eq!(window.view().followed, Some(first));
     window.click(icon::FOOTPRINTS);
@@ -140,7 +133,7 @@ fn a_breakpoint_and_the_instance_followed_outlast_an_edit() {
     window.apply(Action::SelectInstance(instance(&window.view(), "second")));
     window.press(&[KeyCode::F4]);
     open_gutter_menu(&mut window);
-    send(&mut window, [Event::Text("size == 4".to_owned()), key_event(Key::Enter)]);
+    window.send([Event::Text("size == 4".to_owned()), key_event(Key::Enter)]);
     let text = "function grow() {\n    size += 2;\n}".to_owned();
     window.apply(Action::Edit(DraftEdit::SetCode { slot: CodeSlot::Script("scr".to_owned()), text }));
     window.press(&[KeyCode::F8]);

@@ -25,34 +25,23 @@ fn game_after(frame: u32) -> Window {
     window
 }
 
-fn send(window: &mut Window, events: impl IntoIterator<Item = Event>) {
-    for event in events {
-        window.draw(vec![event], &[]);
-    }
-    window.settle();
-}
-
-fn enter(window: &mut Window, text: &str) {
-    send(window, [Event::Text(text.to_owned()), key_event(Key::Enter)]);
-}
-
 #[test]
 fn a_watch_is_added_changed_and_removed_and_follows_the_selection() {
     let mut window = game_after(2);
     window.apply(Action::ShowPanel(Panel::Watches));
     window.click("Add a watch");
-    enter(&mut window, "n * 3");
-    enter(&mut window, "gain");
+    window.enter("n * 3");
+    window.enter("gain");
     window.screen.assert_shows(&["342", "as a"]);
     assert!(window.view().watch_values.of("gain").unwrap().value.is_err());
     window.apply(Action::SelectInstance(window.view().legend().parse_instance("b").unwrap()));
     window.screen.assert_shows(&["642", "as b"]);
 
     window.click("n * 3");
-    enter(&mut window, "0");
+    window.enter("0");
     window.screen.assert_shows(&["n * 30", "6420"]);
     window.click("n * 30");
-    send(&mut window, [Event::Text("0".to_owned()), key_event(Key::Escape)]);
+    window.send([Event::Text("0".to_owned()), key_event(Key::Escape)]);
     assert!(window.shows("6420") && !window.shows("n * 300"));
 
     window.click(icon::X);
@@ -63,7 +52,7 @@ fn a_watch_is_added_changed_and_removed_and_follows_the_selection() {
 fn a_variable_is_watched_from_the_inspector() {
     let mut window = game_after(2);
     let variable = window.screen.find("107 → 114");
-    send(&mut window, drag_events(PointerButton::Secondary, &[variable]));
+    window.send(drag_events(PointerButton::Secondary, &[variable]));
     window.click("Add to Watches");
     window.screen.assert_shows(&["as a"]);
     assert_eq!(window.view().watch_values.of("n").unwrap().value.as_ref().unwrap().number(), Some(114.0));
@@ -88,12 +77,12 @@ fn a_line_is_logged_from_its_button_and_an_entry_leads_to_its_moment() {
     let mut window = game_after(3);
     window.apply(Action::ShowLine(line(&window.view(), "obj.step", 2)));
     let code = window.screen.find("n += gain;");
-    send(&mut window, [Event::PointerMoved(code)]);
+    window.send([Event::PointerMoved(code)]);
     window.click(LOG_ICON);
     window.screen.assert_shows(&["obj.step:2", "Ran 6 times in frames 0 to 3"]);
-    enter(&mut window, "n * 100 + gain");
+    window.enter("n * 100 + gain");
     window.click("Any condition");
-    enter(&mut window, "id == b");
+    window.enter("id == b");
     window.screen.assert_shows(&["Ran 6 times in frames 0 to 3; 3 listed", "20007", "21407"]);
 
     window.click("20707");
@@ -101,9 +90,9 @@ fn a_line_is_logged_from_its_button_and_an_entry_leads_to_its_moment() {
     window.apply(Action::Go(Moment::end_of(4)));
     window.screen.assert_shows(&["22107"]);
 
-    send(&mut window, drag_events(PointerButton::Secondary, &[code]));
+    window.send(drag_events(PointerButton::Secondary, &[code]));
     window.screen.assert_shows(&["Show this line's log"]);
-    send(&mut window, [key_event(Key::Escape)]);
+    window.send([key_event(Key::Escape)]);
     window.click(icon::TRASH);
     assert!(window.app.state().document.watching.logs.is_empty());
 }
@@ -115,10 +104,10 @@ fn a_line_is_logged_from_the_menu_of_its_number() {
     let beside_code =
         |rect: &Rect| rect.y_range().contains(code.y) && (code.x - 100.0..code.x).contains(&rect.center().x);
     let number = window.screen.texts.iter().find(|(text, rect)| text == "2" && beside_code(rect)).unwrap().1.center();
-    send(&mut window, drag_events(PointerButton::Secondary, &[number]));
+    window.send(drag_events(PointerButton::Secondary, &[number]));
     window.screen.assert_shows(&["Stop at line 2"]);
     window.click("Log this line");
-    enter(&mut window, "n * 100");
+    window.enter("n * 100");
     window.screen.assert_shows(&["Ran 6 times in frames 0 to 3", "21400"]);
 }
 
@@ -128,7 +117,7 @@ fn a_log_stays_on_its_line_when_an_edit_moves_that() {
     let mut window = Window::open(RunSource::Pasted(script("").into()));
     let source = window.view().legend().sources[0].name.clone();
     window.apply(Action::Watch(WatchAction::LogLine(line(&window.view(), &source, 3))));
-    enter(&mut window, "i + 700");
+    window.enter("i + 700");
     window.screen.assert_shows(&["Ran 3 times", "702"]);
     window.apply(Action::Edit(DraftEdit::SetCode { slot: CodeSlot::WholeFile, text: script("\tprint(9)\n") }));
     window.screen.assert_shows(&[&format!("{source}:4"), "Ran 3 times", "702"]);
@@ -142,7 +131,7 @@ fn the_log_of_a_deleted_line_waits_for_the_line_to_come_back() {
     let mut window = Window::open(RunSource::Pasted(script("\t\tprint(i)\n").into()));
     let source = window.view().legend().sources[0].name.clone();
     window.apply(Action::Watch(WatchAction::LogLine(line(&window.view(), &source, 4))));
-    enter(&mut window, "i + 700");
+    window.enter("i + 700");
     for body in ["", "\t\t\n\tprint(9)\n"] {
         window.apply(Action::Edit(DraftEdit::SetCode { slot: CodeSlot::WholeFile, text: script(body) }));
         window.screen.assert_shows(&["This line was deleted"]);

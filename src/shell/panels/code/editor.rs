@@ -1,6 +1,6 @@
 //! The text field in which a piece of code is edited.
 
-use egui_macroquad::egui::text::{CCursor, CCursorRange, LayoutJob};
+use egui_macroquad::egui::text::{CCursor, LayoutJob};
 use egui_macroquad::egui::text_edit::TextEditOutput;
 use egui_macroquad::egui::{Align, Align2, Frame, Id, Margin, ScrollArea, TextEdit, TopBottomPanel, Ui, pos2};
 
@@ -61,11 +61,9 @@ pub fn ui(ui: &mut Ui, slot: CodeSlot, source: SourceId, input: &CodeInput, is_o
 
 fn put_cursor_after(ui: &Ui, id: Id, text: &str, line: u32) -> CCursor {
     let through_line = &text[..bytes_of_line(text, line).end];
-    let cursor = CCursor::new(through_line.strip_suffix('\n').unwrap_or(through_line).chars().count());
-    let mut state = TextEdit::load_state(ui.ctx(), id).unwrap_or_default();
-    state.cursor.set_char_range(Some(CCursorRange::one(cursor)));
-    state.store(ui.ctx(), id);
-    cursor
+    let end = through_line.strip_suffix('\n').unwrap_or(through_line).chars().count();
+    widgets::select_text(ui.ctx(), id, end..end);
+    CCursor::new(end)
 }
 
 /// A line that wraps has its number on its first row.

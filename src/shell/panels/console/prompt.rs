@@ -1,6 +1,6 @@
 //! The line that code is typed on, with its completion and its history.
 
-use egui_macroquad::egui::text::{CCursor, CCursorRange};
+use egui_macroquad::egui::text::CCursorRange;
 use egui_macroquad::egui::text_edit::TextEditState;
 use egui_macroquad::egui::{
     Align2, Area, Context, Frame, Id, InnerResponse, InputState, Key, Memory, Modifiers, Order, Pos2, Rect, Response,
@@ -13,7 +13,7 @@ use crate::debugger::console::Completions;
 use crate::shell::action::Action;
 use crate::shell::console::ConsoleAction;
 use crate::shell::look::widgets::{self, PADDING, ROW_HEIGHT, code, words};
-use crate::shell::look::{THEME, icon, mono};
+use crate::shell::look::{ListKey, THEME, icon, mono};
 use crate::trace::Owner;
 
 const FONT_SIZE: f32 = 13.0;
@@ -86,26 +86,26 @@ impl Prompt {
 
     /// Takes the keys that mean more here than in any other field, and returns whether Enter was one.
     fn take_keys(&mut self, ui: &Ui, id: Id, input: &ConsoleInput) -> bool {
-        let is_pressed = |key: Key| ui.input_mut(|events: &mut InputState| events.consume_key(Modifiers::NONE, key));
         let count: usize = self.completions.candidates.len();
         let history: &[String] = &input.console.history;
-        if is_pressed(Key::Tab) {
+        if ui.input_mut(|events| events.consume_key(Modifiers::NONE, Key::Tab)) {
             if count == 0 {
                 self.complete(ui.ctx(), id, input);
             } else {
                 self.accept(ui.ctx(), id, self.chosen);
             }
         }
-        for (key, is_up) in [(Key::ArrowUp, true), (Key::ArrowDown, false)] {
-            match (is_pressed(key), is_up) {
-                (false, _) => {}
-                (true, true) if count > 0 => self.chosen = (self.chosen + count - 1) % count,
-                (true, false) if count > 0 => self.chosen = (self.chosen + 1) % count,
-                (true, true) => self.recall(ui.ctx(), id, history, self.recalled + 1),
-                (true, false) => self.recall(ui.ctx(), id, history, self.recalled.saturating_sub(1)),
+        let mut is_entered = false;
+        for key in ListKey::take(ui) {
+            match key {
+                ListKey::Up if count > 0 => self.chosen = (self.chosen + count - 1) % count,
+                ListKey::Down if count > 0 => self.chosen = (self.chosen + 1) % count,
+                ListKey::Up => self.recall(ui.ctx(), id, history, self.recalled + 1),
+                ListKey::Down => self.recall(ui.ctx(), id, history, self.recalled.saturating_sub(1)),
+                ListKey::Enter => is_entered = true,
             }
         }
-        is_pressed(Key::Enter)
+        is_entered
     }
 
     fn recall(&mut self, ctx: &Context, id: Id, history: &[String], back: usize) {
@@ -152,9 +152,8 @@ impl Prompt {
     }
 
     fn set_cursor(&self, ctx: &Context, id: Id, offset: usize) {
-        let mut state: TextEditState = TextEdit::load_state(ctx, id).unwrap_or_default();
-        state.cursor.set_char_range(Some(CCursorRange::one(CCursor::new(self.text[..offset].chars().count()))));
-        state.store(ctx, id);
+        let at = self.text[..offset].chars().count();
+        widgets::select_text(ctx, id, at..at);
     }
 
     fn show_candidates(&mut self, ui: &Ui, field: &Response) {

@@ -11,7 +11,7 @@ use rows::{Fold, HandlerRow, InspectorRow, VariableRow};
 use rustc_hash::FxHashSet;
 
 use super::following;
-use super::records::{object_beside_name, paint_instance_name};
+use super::records::paint_instance_title;
 use super::variables::{TrackedVariables, fits_on_plot, outlives_frame, variable_menu};
 use crate::debugger::MomentView;
 use crate::explain::{Direction, Goal, Question};
@@ -122,22 +122,19 @@ impl InspectorPanel {
             {
                 following::button(ui, input.view, id, actions);
             }
-            paint_instance_title(ui, id, input.view);
+            show_title(ui, id, input.view);
         } else {
             widgets::from_left(ui, |ui| widgets::title(ui, "Inspector"));
         }
     }
 }
 
-fn paint_instance_title(ui: &Ui, id: InstanceId, view: &MomentView) {
+fn show_title(ui: &Ui, id: InstanceId, view: &MomentView) {
     let legend = view.legend();
     let area = ui.available_rect_before_wrap();
     let colour = legend.roster.object_of(id).map_or(THEME.text.faint, |object| THEME.object(object));
     widgets::swatch(ui.painter(), area.left_center() + vec2(5.0, 0.0), colour);
-    let right = paint_instance_name(ui.painter(), area.with_min_x(area.left() + 17.0), id, legend, medium(13.5));
-    if let Some(object) = object_beside_name(id, legend) {
-        words(legend.object(object).name, colour).paint(ui.painter(), area.with_min_x(right + 10.0));
-    }
+    paint_instance_title(ui.painter(), area.with_min_x(area.left() + 17.0), id, legend, medium(13.5));
     ui.interact(area, ui.id().with("title"), Sense::hover()).on_hover_text(legend.instance_details(id));
 }
 

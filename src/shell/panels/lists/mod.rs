@@ -4,11 +4,11 @@ mod object_menu;
 mod objects;
 mod room;
 
-use egui_macroquad::egui::{Align2, Color32, Frame, Margin, Rect, Response, Ui, vec2};
+use egui_macroquad::egui::{Align2, Color32, Frame, Margin, Response, Ui, vec2};
 use objects::ObjectTree;
 use rustc_hash::FxHashSet;
 
-use super::records::{object_beside_name, paint_instance_name, role_of};
+use super::records::{paint_instance_title, role_of};
 use crate::debugger::MomentView;
 use crate::profile::Rule;
 use crate::shell::action::Action;
@@ -16,7 +16,7 @@ use crate::shell::look::widgets::{self, ROW_HEIGHT, code, prose, words};
 use crate::shell::look::{RowList, SearchResults, THEME, icon, regular};
 use crate::shell::selection::Selection;
 use crate::shell::state::WindowState;
-use crate::trace::{InstanceId, InstanceView, Legend, Status};
+use crate::trace::{InstanceId, InstanceView, Status};
 
 /// A list longer than this gets a search box.
 const SHORT_LIST: usize = 14;
@@ -113,7 +113,7 @@ fn show_instance(ui: &Ui, row: Response, rank: usize, input: &ListsInput, action
         area.max.x = badge.left() - 4.0;
     }
     widgets::swatch(ui.painter(), area.left_center() + vec2(13.0, 0.0), THEME.object(instance.object));
-    paint_instance_title(ui, area.with_min_x(area.left() + 25.0), instance.id, legend);
+    paint_instance_title(ui.painter(), area.with_min_x(area.left() + 25.0), instance.id, legend, regular(13.5));
     if row.clicked() {
         actions.push(Action::SelectInstance(instance.id));
     }
@@ -123,13 +123,6 @@ fn show_instance(ui: &Ui, row: Response, rank: usize, input: &ListsInput, action
             prose(rules.ruling(Rule::StepOrder).statement, THEME.text.muted).show(ui);
         }
     });
-}
-
-fn paint_instance_title(ui: &Ui, area: Rect, id: InstanceId, legend: &Legend) {
-    let right = paint_instance_name(ui.painter(), area, id, legend, regular(13.5));
-    if let Some(object) = object_beside_name(id, legend) {
-        words(legend.object(object).name, THEME.text.muted).paint(ui.painter(), area.with_min_x(right + 7.0));
-    }
 }
 
 /// The ranks of the instances whose object, name or id has the search in it.

@@ -2,11 +2,12 @@
 
 use egui_macroquad::egui::{Ui, vec2};
 
-use super::{INSTANCE_ROW_HEIGHT, ListsInput, paint_instance_title};
+use super::{INSTANCE_ROW_HEIGHT, ListsInput};
 use crate::shell::action::Action;
 use crate::shell::editor::DraftEdit;
 use crate::shell::look::widgets::{self, row_button};
-use crate::shell::look::{RowList, THEME, icon};
+use crate::shell::look::{RowList, THEME, icon, regular};
+use crate::shell::panels::records::paint_instance_title;
 
 pub fn ui(ui: &mut Ui, list: &mut RowList, input: &ListsInput, actions: &mut Vec<Action>) {
     let Some(project) = input.view.document.setup.project() else { return };
@@ -28,7 +29,8 @@ pub fn ui(ui: &mut Ui, list: &mut RowList, input: &ListsInput, actions: &mut Vec
             actions.push(Action::Edit(DraftEdit::ReorderInstance { from: index, to: index - 1 }));
         }
         widgets::swatch(ui.painter(), area.left_center() + vec2(5.0, 0.0), THEME.object(instance.object));
-        paint_instance_title(ui, area.with_min_x(area.left() + 17.0), instance.id, input.view.legend());
+        let title_area = area.with_min_x(area.left() + 17.0);
+        paint_instance_title(ui.painter(), title_area, instance.id, input.view.legend(), regular(13.5));
         if row.clicked() {
             actions.push(Action::SelectInstance(instance.id));
         }
