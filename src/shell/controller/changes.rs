@@ -22,7 +22,7 @@ const TYPING_PAUSE: Duration = Duration::from_millis(450);
 /// The watch on the open document's files.
 #[derive(Default)]
 pub struct DiskWatch {
-    /// The `Document::opening` and `reading` that it was last set up for.
+    /// The `Document::opening`, `reading` and `build` that it was last set up for.
     document: Option<(u64, u64, u64)>,
     folder: Option<WatchedFolder>,
     watcher: Option<DiskWatcher>,

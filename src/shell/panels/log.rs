@@ -105,23 +105,19 @@ impl ProblemsPanel {
 
     pub fn ui(&mut self, ui: &mut Ui, view: &MomentView) -> Vec<Action> {
         let mut actions = Vec::new();
-        self.show_problems(ui, view, &mut actions);
-        actions
-    }
-
-    fn show_problems(&self, ui: &mut Ui, view: &MomentView, actions: &mut Vec<Action>) {
         let problems = view.document.problems.iter();
         let found: Vec<_> = problems.filter(|problem| widgets::matches(&self.search, &problem.text)).collect();
         widgets::padded_scroll(ui, "problems", |ui| {
             ui.spacing_mut().item_spacing.y = 0.0;
             for problem in found.iter().take(MOST_PROBLEMS) {
-                show_problem(ui, problem, actions);
+                show_problem(ui, problem, &mut actions);
             }
             if found.len() > MOST_PROBLEMS {
                 let hidden = counted(found.len() - MOST_PROBLEMS, "more problem");
                 prose(&format!("Search, or copy as text, to get {hidden}."), THEME.text.muted).show(ui);
             }
         });
+        actions
     }
 }
 

@@ -43,9 +43,7 @@ impl<'a> WhyInput<'a> {
             WhyInput::for_answers(&document.explanations, view.moment)
         }
     }
-}
 
-impl<'a> WhyInput<'a> {
     /// The last of `answers` is shown.
     pub fn for_answers(answers: &'a [Explanation], moment: Moment) -> Self {
         let hint = "Click a variable to ask why it has its value, or an event to ask why it ran or did not.";

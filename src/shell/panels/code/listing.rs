@@ -11,7 +11,6 @@ use super::notes::{CodeNotes, Note};
 use super::wrapping::{RowPlan, WrappedRow, wrap};
 use super::{CodeInput, FONT_SIZE, LINE_HEIGHT, NotesKey};
 use crate::base::{Position, SourceId};
-use crate::debugger::navigation::CodeSpan;
 use crate::explain::{Moment, Reach};
 use crate::shell::action::Action;
 use crate::shell::look::highlight::Highlighted;
@@ -92,49 +91,70 @@ impl Listing {
         ui.add_space(4.0);
         self.list.show(ui, self.rows.len(), LINE_HEIGHT, |ui, index, response| {
             let row = &self.rows[index];
-            let rect = response.rect;
             let at = Position { source: input.source, line: row.line };
-            if let Some(colour) = line_colour(at, input) {
-                ui.painter().rect_filled(rect, 0.0, mix(colour, 0.13));
-                ui.painter().rect_filled(rect.with_max_x(rect.left() + 3.0), 0.0, colour);
-            }
-            if input.reach(at) == Some(Reach::Never) {
-                paint_never_ran_mark(ui, rect.left() + gutter - 5.0, rect.y_range());
-            }
-            let text_area = rect.with_min_x(rect.left() + gutter + row.indent as f32 * column_width);
-            let text: RowText = RowText { input, bytes: row.bytes.clone(), area: text_area };
-            let is_on_link: bool = self.names.show_row(ui, &response, &text, actions);
-            let mut right = text_area.left();
-            if !row.bytes.is_empty() {
-                let job = input.tokens.job(source.text(), row.bytes.clone(), &mono(FONT_SIZE));
-                // Never cut short: the rows were made to fit.
-                right = Phrase { job }.paint(ui.painter(), text_area.with_max_x(f32::MAX)) + column_width;
-            }
-            for note in &input.notes.of_line(row.line)[row.notes.clone()] {
-                right = paint_note(ui, text_area.with_min_x(right), note) + 3.0;
-            }
+            paint_line_marks(ui, response.rect, gutter, at, input);
+            let text_area = response.rect.with_min_x(response.rect.left() + gutter + row.indent as f32 * column_width);
+            let text = RowText { input, bytes: row.bytes.clone(), area: text_area };
+            let is_on_link = self.names.show_row(ui, &response, &text, actions);
+            paint_code_and_notes(ui, text_area, row, column_width, input);
             if row.notes_left_out > 0 {
                 show_left_out_notes(ui, &response, row, input);
             }
             let starts_line = index == 0 || self.rows[index - 1].line != row.line;
             if starts_line {
-                let line: MenuLine = input.menu_line(at);
-                logging::paint_mark(ui, &response, rect.left() + gutter - 6.0, &line);
-                show_gutter(ui, &response, gutter, at, input, actions);
-                let beside_why: Rect = margin_of(&response).translate(vec2(-MARGIN_WIDTH - 2.0, 0.0));
-                logging::show_button(ui, &response, beside_why, &line, actions);
-                show_why_button(ui, &response, at, input, actions);
+                show_line_controls(ui, &response, gutter, at, input, actions);
             }
             if !is_on_link {
                 respond_for_line(&response, at, input, actions);
             }
-            let name: Option<CodeSpan> = self.names.in_menu(input);
+            let name = self.names.in_menu(input);
             response.context_menu(|ui| line_menu::show(ui, &MenuLine { name, ..input.menu_line(at) }, actions));
         });
         if let Some(lookup) = input.code.navigation.asked_of_code_pane {
             actions.push(Action::Navigation(NavigationAction::LookUp(lookup, self.names.meant(input))));
         }
     }
+}
+
+/// For a line that is current, chosen or in error, or that exploring never ran.
+fn paint_line_marks(ui: &Ui, rect: Rect, gutter: f32, at: Position, input: &ListingInput) {
+    if let Some(colour) = line_colour(at, input) {
+        ui.painter().rect_filled(rect, 0.0, mix(colour, 0.13));
+        ui.painter().rect_filled(rect.with_max_x(rect.left() + 3.0), 0.0, colour);
+    }
+    if input.reach(at) == Some(Reach::Never) {
+        paint_never_ran_mark(ui, rect.left() + gutter - 5.0, rect.y_range());
+    }
+}
+
+fn paint_code_and_notes(ui: &Ui, area: Rect, row: &WrappedRow, column_width: f32, input: &ListingInput) {
+    let mut right = area.left();
+    if !row.bytes.is_empty() {
+        let text = input.code.view.legend().source(input.source).text();
+        let job = input.tokens.job(text, row.bytes.clone(), &mono(FONT_SIZE));
+        // Never cut short: the rows were made to fit.
+        right = Phrase { job }.paint(ui.painter(), area.with_max_x(f32::MAX)) + column_width;
+    }
+    for note in &input.notes.of_line(row.line)[row.notes.clone()] {
+        right = paint_note(ui, area.with_min_x(right), note) + 3.0;
+    }
+}
+
+/// On a line's first row: its number, and the buttons in the margin.
+fn show_line_controls(
+    ui: &Ui,
+    row: &Response,
+    gutter: f32,
+    at: Position,
+    input: &ListingInput,
+    actions: &mut Vec<Action>,
+) {
+    let line = input.menu_line(at);
+    logging::paint_mark(ui, row, row.rect.left() + gutter - 6.0, &line);
+    show_gutter(ui, row, gutter, at, input, actions);
+    let beside_why = margin_of(row).translate(vec2(-MARGIN_WIDTH - 2.0, 0.0));
+    logging::show_button(ui, row, beside_why, &line, actions);
+    show_why_button(ui, row, at, input, actions);
 }
 
 fn glyph_columns(ui: &Ui, character: char, column_width: f32) -> usize {

@@ -15,9 +15,6 @@ use std::sync::Arc;
 use egui_macroquad::egui::{Color32, Sense, Ui, vec2};
 use folding::Folds;
 pub use folding::lesson_header;
-
-pub const ONLY_ENTRY_IS_EDITED: &str =
-    "Only the script that was opened is edited here. Save this one in your editor, and the run reloads";
 use listing::{Listing, ListingInput};
 use notes::CodeNotes;
 
@@ -35,6 +32,9 @@ use crate::shell::state::WindowState;
 use crate::shell::stopping::LineBreakpoint;
 use crate::shell::watching::WatchState;
 use crate::trace::{InstanceId, Kind, Language, Legend, ObjectInfo, counted};
+
+pub const ONLY_ENTRY_IS_EDITED: &str =
+    "Only the script that was opened is edited here. Save this one in your editor, and the run reloads";
 
 const FONT_SIZE: f32 = 13.0;
 const LINE_HEIGHT: f32 = 19.0;

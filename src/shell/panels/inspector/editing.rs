@@ -20,12 +20,16 @@ impl Editing {
     pub fn show_pencil(
         &mut self,
         ui: &Ui,
-        (rows, index): (&[InspectorRow], usize),
+        rows: &[InspectorRow],
+        index: usize,
         response: &Response,
         area: &mut Rect,
         view: &MomentView,
     ) -> Option<Action> {
-        let (InspectorRow::Variable(row), true) = (&rows[index], response.contains_pointer()) else { return None };
+        if !response.contains_pointer() {
+            return None;
+        }
+        let InspectorRow::Variable(row) = &rows[index] else { return None };
         let editor: ValueEditor = ValueEditor::open(view, rows::path_to(rows, index), &row.value)?;
         widgets::row_button(ui, response, area, icon::PENCIL_SIMPLE, "Change it, and start a new future").then(|| {
             self.editor = Some(editor);

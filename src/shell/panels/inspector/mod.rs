@@ -98,7 +98,7 @@ impl InspectorPanel {
             let is_chosen: bool =
                 matches!(&self.rows[index], InspectorRow::Variable(row) if input.selection.place.as_ref() == Some(&row.place));
             let mut area: Rect = widgets::row_background(ui, &response, is_chosen);
-            actions.extend(self.editing.show_pencil(ui, (&self.rows, index), &response, &mut area, input.view));
+            actions.extend(self.editing.show_pencil(ui, &self.rows, index, &response, &mut area, input.view));
             if let Some(fold) = show_row(ui, &self.rows[index], area, response, input, &mut actions) {
                 if !self.toggled.remove(&fold) {
                     self.toggled.insert(fold);
