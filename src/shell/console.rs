@@ -4,7 +4,7 @@ use std::collections::VecDeque;
 use std::sync::Arc;
 
 use crate::base::Name;
-use crate::debugger::console::{ConsoleAnswer, ConsoleEntry, ConsoleReply, Subject, Vocabulary};
+use crate::debugger::console::{ConsoleEntry, ConsoleReply, Subject, Vocabulary};
 
 const KEPT_ENTRIES: usize = 500;
 /// An entry whose value opens holds a copy of the machine, so only the latest stay that way.
@@ -59,7 +59,7 @@ impl ConsoleState {
     }
 
     pub fn remember(&mut self, code: &str) {
-        self.history.retain(|earlier: &String| earlier != code);
+        self.history.retain(|earlier| earlier != code);
         self.history.push(code.to_owned());
     }
 
@@ -70,8 +70,8 @@ impl ConsoleState {
 
     /// The latest of the writes that a run could not carry out, unless the user has heard of that many.
     pub fn news_of(&mut self, missed: &[Arc<str>]) -> Option<String> {
-        let told: usize = std::mem::replace(&mut self.missed_told, missed.len());
-        missed.last().filter(|_| missed.len() > told).map(|sentence: &Arc<str>| sentence.to_string())
+        let told = std::mem::replace(&mut self.missed_told, missed.len());
+        missed.last().filter(|_| missed.len() > told).map(|sentence| sentence.to_string())
     }
 
     fn add(&mut self, entry: ConsoleEntry) {
@@ -80,8 +80,8 @@ impl ConsoleState {
             self.entries.pop_front();
             self.dropped += 1;
         }
-        let answers = self.entries.iter_mut().rev().filter_map(|entry: &mut ConsoleEntry| entry.result.as_mut().ok());
-        for answer in answers.filter(|answer: &&mut ConsoleAnswer| answer.state.is_some()).skip(OPENABLE_ENTRIES) {
+        let answers = self.entries.iter_mut().rev().filter_map(|entry| entry.result.as_mut().ok());
+        for answer in answers.filter(|answer| answer.state.is_some()).skip(OPENABLE_ENTRIES) {
             answer.state = None;
         }
     }

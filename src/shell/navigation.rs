@@ -83,13 +83,13 @@ impl NavigationState {
     }
 
     fn set_results(&mut self, view: &MomentView, lookup: Option<Lookup>, mut groups: Vec<HitGroup>) {
-        let is_shown = |hit: &CodeSpan| -> bool {
+        let is_shown = |hit: &CodeSpan| {
             hit.span.start as usize >= lesson_header(view.legend().source(hit.source).text(), &view.document).len()
         };
         for group in &mut groups {
             group.hits.retain(is_shown);
         }
-        groups.retain(|group: &HitGroup| !group.hits.is_empty());
+        groups.retain(|group| !group.hits.is_empty());
         self.results = FoundPlaces { serial: self.results.serial + 1, lookup, groups };
     }
 }

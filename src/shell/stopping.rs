@@ -5,7 +5,7 @@ use super::selection::source_named;
 use crate::base::{Name, Position};
 use crate::debugger::MomentView;
 use crate::explain::{Breakpoint, RunBy};
-use crate::trace::{InstanceId, Legend, ObjectId, ObjectInfo};
+use crate::trace::{InstanceId, Legend, ObjectId};
 
 #[derive(Clone, Debug, PartialEq)]
 pub enum StopAction {
@@ -72,19 +72,18 @@ pub struct LineBreakpoint {
 
 impl LineBreakpoint {
     fn compile(line: &LineName, rule: &BreakRule, view: &MomentView) -> Result<Breakpoint, String> {
-        let legend: &Legend = view.legend();
-        let at: Position =
-            line.position(legend).ok_or_else(|| format!("there is no code called {} any more", line.source))?;
-        let run_by: RunBy = match rule.only_for {
+        let legend = view.legend();
+        let at = line.position(legend).ok_or_else(|| format!("there is no code called {} any more", line.source))?;
+        let run_by = match rule.only_for {
             None => RunBy::Anyone,
             Some(OnlyFor::Instance(id)) => RunBy::Instance(id),
             Some(OnlyFor::Object(name)) => {
-                let index: Option<usize> = legend.objects.iter().position(|object: &ObjectInfo| object.name == name);
+                let index = legend.objects.iter().position(|object| object.name == name);
                 RunBy::Object(ObjectId(index.ok_or_else(|| format!("there is no object {name} any more"))? as u32))
             }
         };
-        let condition: Option<&str> = Some(rule.condition.as_str()).filter(|condition: &&str| !condition.is_empty());
-        let breakpoint: Breakpoint = Breakpoint { at, run_by, condition: condition.map(Into::into) };
+        let condition = Some(rule.condition.as_str()).filter(|condition| !condition.is_empty());
+        let breakpoint = Breakpoint { at, run_by, condition: condition.map(Into::into) };
         match breakpoint.problem(&*view.before.machine) {
             None => Ok(breakpoint),
             Some(problem) => Err(match &problem.help {
@@ -96,7 +95,7 @@ impl LineBreakpoint {
 
     /// A sentence, if it is enabled and cannot work.
     pub fn warning(&self) -> Option<String> {
-        let problem: &String = self.compiled.as_ref().err().filter(|_| self.is_enabled)?;
+        let problem = self.compiled.as_ref().err().filter(|_| self.is_enabled)?;
         Some(format!("The breakpoint at {}:{} cannot work: {problem}", self.line.source, self.line.line))
     }
 }
@@ -115,13 +114,13 @@ impl StopState {
     }
 
     pub fn on(&self, line: &LineName) -> Option<&LineBreakpoint> {
-        self.breakpoints.iter().find(|breakpoint: &&LineBreakpoint| breakpoint.line == *line)
+        self.breakpoints.iter().find(|breakpoint| breakpoint.line == *line)
     }
 
     /// Those that are enabled and can work.
     pub fn active(&self) -> Vec<Breakpoint> {
-        let enabled = self.breakpoints.iter().filter(|breakpoint: &&LineBreakpoint| breakpoint.is_enabled);
-        enabled.filter_map(|breakpoint: &LineBreakpoint| breakpoint.compiled.clone().ok()).collect()
+        let enabled = self.breakpoints.iter().filter(|breakpoint| breakpoint.is_enabled);
+        enabled.filter_map(|breakpoint| breakpoint.compiled.clone().ok()).collect()
     }
 
     /// Of the first that is enabled and cannot work.
@@ -130,24 +129,22 @@ impl StopState {
     }
 
     pub fn set(&mut self, line: LineName, rule: BreakRule, view: &MomentView) {
-        let compiled: Result<Breakpoint, String> = LineBreakpoint::compile(&line, &rule, view);
-        let new: LineBreakpoint = LineBreakpoint { line, rule, is_enabled: true, compiled };
-        match self.breakpoints.iter_mut().find(|old: &&mut LineBreakpoint| old.line == new.line) {
+        let compiled = LineBreakpoint::compile(&line, &rule, view);
+        let new = LineBreakpoint { line, rule, is_enabled: true, compiled };
+        match self.breakpoints.iter_mut().find(|old| old.line == new.line) {
             Some(old) => *old = new,
             None => self.breakpoints.push(new),
         }
     }
 
     pub fn set_enabled(&mut self, line: &LineName, is_enabled: bool) {
-        if let Some(breakpoint) =
-            self.breakpoints.iter_mut().find(|breakpoint: &&mut LineBreakpoint| breakpoint.line == *line)
-        {
+        if let Some(breakpoint) = self.breakpoints.iter_mut().find(|breakpoint| breakpoint.line == *line) {
             breakpoint.is_enabled = is_enabled;
         }
     }
 
     pub fn remove(&mut self, line: &LineName) {
-        self.breakpoints.retain(|breakpoint: &LineBreakpoint| breakpoint.line != *line);
+        self.breakpoints.retain(|breakpoint| breakpoint.line != *line);
     }
 
     pub fn clear(&mut self) {
@@ -168,7 +165,7 @@ impl StopState {
 
     /// Compiles them again if the code has changed, and says whether it has.
     pub fn follow_code(&mut self, view: &MomentView) -> bool {
-        let has_changed: bool = std::mem::replace(&mut self.build, view.document.build) != view.document.build;
+        let has_changed = std::mem::replace(&mut self.build, view.document.build) != view.document.build;
         if has_changed {
             for breakpoint in &mut self.breakpoints {
                 breakpoint.compiled = LineBreakpoint::compile(&breakpoint.line, &breakpoint.rule, view);

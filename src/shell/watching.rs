@@ -70,7 +70,7 @@ impl WatchState {
     pub fn receive(&mut self, reply: WatchReply) {
         match reply {
             WatchReply::Plotted(plotted, curve) => {
-                if let Some(plot) = self.plots.iter_mut().find(|plot: &&mut ExpressionPlot| plot.plotted == plotted) {
+                if let Some(plot) = self.plots.iter_mut().find(|plot| plot.plotted == plotted) {
                     plot.curve = curve;
                 }
             }
@@ -96,10 +96,10 @@ impl WatchState {
 
     /// What the debugger is to follow, if it has not been told yet.
     pub fn take_changed_list(&mut self, selected: Option<InstanceId>) -> Option<WatchList> {
-        let list: WatchList = WatchList {
+        let list = WatchList {
             expressions: self.expressions.clone(),
-            selected: selected.filter(|_: &InstanceId| !self.expressions.is_empty()),
-            plotted: self.plots.iter().map(|plot: &ExpressionPlot| plot.plotted.clone()).collect(),
+            selected: selected.filter(|_| !self.expressions.is_empty()),
+            plotted: self.plots.iter().map(|plot| plot.plotted.clone()).collect(),
             logged: self.logs.iter().filter(|log| log.deleted_from.is_none()).map(|log| log.line.clone()).collect(),
         };
         (list != self.sent).then(|| {
@@ -116,7 +116,7 @@ impl WatchState {
 
     /// Its plot follows.
     pub fn replace(&mut self, old: &str, new: &str) {
-        let Some(index) = self.index_of(old).filter(|_: &usize| old != new) else { return };
+        let Some(index) = self.index_of(old).filter(|_| old != new) else { return };
         if new.is_empty() || self.index_of(new).is_some() {
             return self.remove(old);
         }
@@ -128,7 +128,7 @@ impl WatchState {
     }
 
     pub fn remove(&mut self, text: &str) {
-        self.expressions.retain(|other: &Arc<str>| **other != *text);
+        self.expressions.retain(|other| **other != *text);
         self.stop_plotting(text);
     }
 
@@ -139,21 +139,20 @@ impl WatchState {
     }
 
     pub fn stop_plotting(&mut self, text: &str) {
-        self.plots.retain(|plot: &ExpressionPlot| *plot.plotted.expression != *text);
+        self.plots.retain(|plot| *plot.plotted.expression != *text);
     }
 
     pub fn plot_index(&self, text: &str) -> Option<usize> {
-        self.plots.iter().position(|plot: &ExpressionPlot| *plot.plotted.expression == *text)
+        self.plots.iter().position(|plot| *plot.plotted.expression == *text)
     }
 
     pub fn log_line(&mut self, legend: &Legend, at: Position) {
-        let existing: Option<usize> = self.log_index(legend, at);
+        let existing = self.log_index(legend, at);
         self.shown_log = existing.unwrap_or(self.logs.len());
         self.log_requests += 1;
         if existing.is_none() {
-            let source: String = legend.source(at.source).name.clone();
-            let line: LoggedLine =
-                LoggedLine { source, line: at.line, expression: String::new(), condition: String::new() };
+            let source = legend.source(at.source).name.clone();
+            let line = LoggedLine { source, line: at.line, expression: String::new(), condition: String::new() };
             self.logs.push(LogOfLine { line, log: LineLog::default(), deleted_from: None });
         }
     }
@@ -190,7 +189,7 @@ impl WatchState {
     }
 
     fn index_of(&self, text: &str) -> Option<usize> {
-        self.expressions.iter().position(|other: &Arc<str>| **other == *text)
+        self.expressions.iter().position(|other| **other == *text)
     }
 }
 
@@ -201,7 +200,7 @@ impl LogOfLine {
     }
 
     fn change(&mut self, change: impl FnOnce(&mut LoggedLine)) {
-        let before: LoggedLine = self.line.clone();
+        let before = self.line.clone();
         change(&mut self.line);
         if self.line != before {
             self.log = LineLog::default();

@@ -13,7 +13,7 @@ mod usages;
 
 use std::sync::Arc;
 
-pub use quick_open::{Destination, NameCatalogue, NameMatch, Named, NamedKind};
+pub use quick_open::{Destination, NameCatalogue, NameMatch, NamedKind};
 pub use text_search::{TextQuery, search_text, word_at};
 pub use trail::{Trail, Visit};
 

@@ -1,18 +1,14 @@
 //! Applies the actions of the console.
 
-use std::sync::Arc;
-
 use super::Controller;
+use crate::debugger::DebugRequest;
 use crate::debugger::console::{ConsoleRequest, Subject};
-use crate::debugger::{DebugRequest, MomentView};
 use crate::shell::console::ConsoleAction;
 use crate::shell::layout::Panel;
-use crate::shell::state::DocumentState;
-use crate::trace::EvalReport;
 
 impl Controller {
     pub(super) fn apply_console(&mut self, action: ConsoleAction) {
-        let document: &mut DocumentState = &mut self.state.document;
+        let document = &mut self.state.document;
         match action {
             ConsoleAction::Open => {
                 document.console.focus_serial += 1;
@@ -20,7 +16,7 @@ impl Controller {
             }
             ConsoleAction::Run(code) => {
                 document.console.remember(&code);
-                let subject: Subject = Subject::Running { selected: document.selection.instance };
+                let subject = Subject::Running { selected: document.selection.instance };
                 self.pause_and_send(DebugRequest::Console(ConsoleRequest::Run { code, subject }));
             }
             ConsoleAction::Assign { code, subject } => {
@@ -31,8 +27,7 @@ impl Controller {
             }
             ConsoleAction::SetSeed(seed) => self.pause_and_send(DebugRequest::Console(ConsoleRequest::SetSeed(seed))),
             ConsoleAction::FetchVocabulary => {
-                document.console.vocabulary_build =
-                    self.state.view.as_ref().map(|view: &Arc<MomentView>| view.document.build);
+                document.console.vocabulary_build = self.state.view.as_ref().map(|view| view.document.build);
                 self.worker.send(DebugRequest::Console(ConsoleRequest::Vocabulary));
             }
             ConsoleAction::Clear => document.console.clear(),
@@ -44,9 +39,8 @@ impl Controller {
         if std::mem::take(&mut self.state.document.console.has_unseen_error) && !self.state.is_in_view(Panel::Console) {
             self.show_panel(Panel::Console);
         }
-        let report: Option<&EvalReport> =
-            self.state.view.as_ref().and_then(|view: &Arc<MomentView>| view.now.machine.eval_report());
-        if let Some(news) = report.and_then(|report: &EvalReport| self.state.document.console.news_of(&report.missed)) {
+        let report = self.state.view.as_ref().and_then(|view| view.now.machine.eval_report());
+        if let Some(news) = report.and_then(|report| self.state.document.console.news_of(&report.missed)) {
             self.state.notice = Some(news);
         }
     }

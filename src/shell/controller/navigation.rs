@@ -1,21 +1,17 @@
 //! Applies the actions of finding one's way in the code.
 
 use super::Controller;
-use crate::base::SourceId;
 use crate::debugger::MomentView;
 use crate::debugger::navigation::{CodeMap, CodeSpan, Visit};
 use crate::explain::Direction;
 use crate::shell::action::Action;
 use crate::shell::layout::Panel;
-use crate::shell::navigation::{Lookup, NavigationAction, NavigationState};
-use crate::shell::selection::Selection;
-use crate::shell::state::DocumentState;
-use crate::trace::Legend;
+use crate::shell::navigation::{Lookup, NavigationAction};
 
 impl Controller {
     pub(super) fn apply_navigation(&mut self, action: NavigationAction) {
         let Some(view) = self.state.view.clone() else { return };
-        let navigation: &mut NavigationState = &mut self.state.document.navigation;
+        let navigation = &mut self.state.document.navigation;
         match action {
             NavigationAction::Open(place) => self.jump(&view, place, false),
             NavigationAction::Preview(place) => self.jump(&view, place, true),
@@ -45,7 +41,7 @@ impl Controller {
             self.state.notice = Some("Point at a name in the code, or click one".to_owned());
             return;
         };
-        let navigation: &mut NavigationState = &mut self.state.document.navigation;
+        let navigation = &mut self.state.document.navigation;
         navigation.marked = Some(word);
         if lookup == Lookup::Usages {
             navigation.list_usages(view, word);
@@ -67,26 +63,26 @@ impl Controller {
     }
 
     fn jump(&mut self, view: &MomentView, place: CodeSpan, is_preview: bool) {
-        let legend: &Legend = view.legend();
-        let here: Option<Visit> = self.visit();
-        let document: &mut DocumentState = &mut self.state.document;
-        let navigation: &mut NavigationState = &mut document.navigation;
-        let marked_source: Option<SourceId> = navigation.marked.map(|marked: CodeSpan| marked.source);
-        let is_at_preview: bool = navigation.is_previewing && marked_source == document.selection.source_id(legend);
+        let legend = view.legend();
+        let here = self.visit();
+        let document = &mut self.state.document;
+        let navigation = &mut document.navigation;
+        let marked_source = navigation.marked.map(|marked| marked.source);
+        let is_at_preview = navigation.is_previewing && marked_source == document.selection.source_id(legend);
         if let Some(here) = here.filter(|_| !(is_preview && is_at_preview)) {
             navigation.trail.leave(here);
         }
         navigation.is_previewing = is_preview;
         navigation.marked = Some(place);
-        let line: Option<u32> = (place != CodeSpan::start_of(place.source)).then(|| place.position(legend).line);
+        let line = (place != CodeSpan::start_of(place.source)).then(|| place.position(legend).line);
         document.selection.show_source(legend, place.source, line);
         self.show_listing();
         self.state.document.navigation.jumps += 1;
     }
 
     fn retrace(&mut self, direction: Direction) {
-        let here: Option<Visit> = self.visit();
-        let document: &mut DocumentState = &mut self.state.document;
+        let here = self.visit();
+        let document = &mut self.state.document;
         let Some(Visit { source, line }) = document.navigation.trail.go(direction, here) else { return };
         document.selection.source = Some(source);
         document.selection.line = line;
@@ -97,7 +93,7 @@ impl Controller {
     }
 
     fn visit(&self) -> Option<Visit> {
-        let selection: &Selection = &self.state.document.selection;
+        let selection = &self.state.document.selection;
         Some(Visit { source: selection.source.clone()?, line: selection.line })
     }
 

@@ -3,15 +3,15 @@
 use super::Controller;
 use crate::base::Position;
 use crate::debugger::DebugRequest;
-use crate::explain::{Breakpoint, Direction, Goal};
-use crate::shell::stopping::{BreakRule, LineBreakpoint, LineName, StopAction, StopState};
+use crate::explain::{Direction, Goal};
+use crate::shell::stopping::{BreakRule, LineBreakpoint, LineName, StopAction};
 
 impl Controller {
     pub(super) fn apply_stopping(&mut self, action: StopAction) {
         let Some(view) = &self.state.view else { return };
-        let stopping: &mut StopState = &mut self.state.document.stopping;
+        let stopping = &mut self.state.document.stopping;
         if let StopAction::Set(line, _) | StopAction::SetEnabled(line, _) | StopAction::Remove(line) = &action
-            && stopping.on(line).is_some_and(|old: &LineBreakpoint| !old.rule.condition.is_empty())
+            && stopping.on(line).is_some_and(|old| !old.rule.condition.is_empty())
         {
             // The banner of a condition that failed must not outlast its correction.
             self.state.failure = None;
@@ -35,7 +35,7 @@ impl Controller {
 
     pub(super) fn toggle_breakpoint(&mut self, at: Position) {
         let Some(view) = &self.state.view else { return };
-        let line: LineName = LineName::of(view.legend(), at);
+        let line = LineName::of(view.legend(), at);
         self.apply_stopping(match self.state.document.stopping.on(&line) {
             None => StopAction::Set(line, BreakRule::default()),
             Some(breakpoint) if !breakpoint.is_enabled => StopAction::SetEnabled(line, true),
@@ -46,8 +46,8 @@ impl Controller {
     }
 
     pub(super) fn run_to_breakpoint(&mut self, direction: Direction) {
-        let stopping: &StopState = &self.state.document.stopping;
-        let active: Vec<Breakpoint> = stopping.active();
+        let stopping = &self.state.document.stopping;
+        let active = stopping.active();
         self.state.notice = stopping.warning();
         if !active.is_empty() {
             self.pause_and_send(DebugRequest::Search(Goal::Breakpoints(active), direction));

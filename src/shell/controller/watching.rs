@@ -2,7 +2,7 @@
 
 use super::Controller;
 use crate::debugger::DebugRequest;
-use crate::debugger::watching::{LoggedLine, PlottedExpression, WatchRequest};
+use crate::debugger::watching::{PlottedExpression, WatchRequest};
 use crate::shell::layout::Panel;
 use crate::shell::state::DocumentState;
 use crate::shell::watching::WatchAction;
@@ -29,10 +29,10 @@ impl Controller {
             }
             WatchAction::ShowLog(index) => watching.shown_log = index,
             WatchAction::SetLogExpression(text) => {
-                watching.change_shown_log(|line: &mut LoggedLine| text.trim().clone_into(&mut line.expression));
+                watching.change_shown_log(|line| text.trim().clone_into(&mut line.expression));
             }
             WatchAction::SetLogCondition(text) => {
-                watching.change_shown_log(|line: &mut LoggedLine| text.trim().clone_into(&mut line.condition));
+                watching.change_shown_log(|line| text.trim().clone_into(&mut line.condition));
             }
             WatchAction::RemoveLog => watching.remove_shown_log(),
             WatchAction::GoToEntry { frame, run } => {

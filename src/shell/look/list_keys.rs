@@ -1,6 +1,6 @@
 //! The keys that move through a list while the text field over it has the keyboard.
 
-use egui_macroquad::egui::{Event, InputState, Key, Ui};
+use egui_macroquad::egui::{Event, Key, Ui};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum ListKey {
@@ -18,9 +18,9 @@ impl ListKey {
             Event::Key { key: Key::Enter, pressed: true, .. } => Some(ListKey::Enter),
             _ => None,
         };
-        ui.input_mut(|input: &mut InputState| {
+        ui.input_mut(|input| {
             let keys: Vec<ListKey> = input.events.iter().filter_map(of_event).collect();
-            input.events.retain(|event: &Event| of_event(event).is_none());
+            input.events.retain(|event| of_event(event).is_none());
             keys
         })
     }

@@ -249,14 +249,14 @@ pub fn dropdown(ui: &mut Ui, label: &str, widest: f32) -> Response {
 /// Opens under `button` when that is clicked, and scrolls if it would run off the window.
 pub fn menu(ui: &Ui, button: &Response, contents: impl FnOnce(&mut Ui)) {
     let tallest = (ui.ctx().screen_rect().bottom() - button.rect.bottom() - 30.0).max(240.0);
-    short_menu(ui, button, |ui: &mut Ui| {
+    short_menu(ui, button, |ui| {
         egui::ScrollArea::vertical().max_height(tallest).min_scrolled_height(tallest).show(ui, contents);
     });
 }
 
 /// `menu`, for one that fits any window. Near the bottom it moves up, and does not scroll.
 pub fn short_menu(ui: &Ui, button: &Response, contents: impl FnOnce(&mut Ui)) {
-    let mut bar: egui::menu::BarState = egui::menu::BarState::load(ui.ctx(), button.id);
+    let mut bar = egui::menu::BarState::load(ui.ctx(), button.id);
     bar.bar_menu(button, contents);
     bar.store(ui.ctx(), button.id);
 }
@@ -265,7 +265,7 @@ pub fn short_menu(ui: &Ui, button: &Response, contents: impl FnOnce(&mut Ui)) {
 pub fn menu_item(ui: &mut Ui, glyph: &str, label: &str, shortcut: &str) -> bool {
     ui.spacing_mut().item_spacing.y = 1.0;
     ui.spacing_mut().button_padding = vec2(8.0, 4.0);
-    let text: LayoutJob = menu_label(ui, glyph, label);
+    let text = menu_label(ui, glyph, label);
     let shortcut = RichText::new(format!("    {shortcut}")).size(12.5).color(THEME.text.faint);
     let clicked = ui.add(Button::new(text).shortcut_text(shortcut).wrap_mode(egui::TextWrapMode::Extend)).clicked();
     if clicked {
@@ -275,8 +275,7 @@ pub fn menu_item(ui: &mut Ui, glyph: &str, label: &str, shortcut: &str) -> bool 
 }
 
 fn menu_label(ui: &Ui, glyph: &str, label: &str) -> LayoutJob {
-    let mut text: LayoutJob =
-        Phrase::default().with(glyph, regular(15.0), THEME.text.muted).words(label, THEME.text.strong).job;
+    let mut text = Phrase::default().with(glyph, regular(15.0), THEME.text.muted).words(label, THEME.text.strong).job;
     text.sections[1].leading_space = MENU_ICON_WIDTH - text_width(ui, glyph, regular(15.0));
     text
 }
@@ -284,8 +283,8 @@ fn menu_label(ui: &Ui, glyph: &str, label: &str) -> LayoutJob {
 /// A line of a menu that unfolds more lines in place, and whether it has. At the window's right edge a submenu has no
 /// room, and a click puts it behind its menu.
 pub fn menu_fold(ui: &mut Ui, id: Id, label: &str) -> bool {
-    let mut fold: CollapsingState = CollapsingState::load_with_default_open(ui.ctx(), id, false);
-    let glyph: &str = if fold.is_open() { icon::CARET_DOWN } else { icon::CARET_RIGHT };
+    let mut fold = CollapsingState::load_with_default_open(ui.ctx(), id, false);
+    let glyph = if fold.is_open() { icon::CARET_DOWN } else { icon::CARET_RIGHT };
     if ui.add(Button::new(menu_label(ui, glyph, label))).clicked() {
         fold.toggle(ui);
         fold.store(ui.ctx());

@@ -1,6 +1,6 @@
 //! A field for one expression, which takes effect when the user has finished typing it.
 
-use egui_macroquad::egui::{Id, InputState, Key, RichText, TextEdit, Ui, vec2};
+use egui_macroquad::egui::{Id, Key, RichText, TextEdit, Ui, vec2};
 
 use crate::shell::look::{THEME, mono, widgets};
 
@@ -39,8 +39,8 @@ impl ExpressionField {
 
     /// `current` is what it holds until the user types.
     pub fn show(&mut self, ui: &mut Ui, id: Id, current: &str, hint: &str, width: f32) -> Option<FieldEnd> {
-        let mut text: String = self.typed.take().unwrap_or_else(|| current.to_owned());
-        let field: TextEdit = TextEdit::singleline(&mut text)
+        let mut text = self.typed.take().unwrap_or_else(|| current.to_owned());
+        let field = TextEdit::singleline(&mut text)
             .id(id)
             .hint_text(RichText::new(hint).color(THEME.text.faint).size(13.0))
             .font(mono(12.5))
@@ -56,7 +56,7 @@ impl ExpressionField {
             self.typed = Some(text);
             return None;
         }
-        let is_pressed = |key: Key| -> bool { ui.input(|input: &InputState| input.key_pressed(key)) };
+        let is_pressed = |key: Key| ui.input(|input| input.key_pressed(key));
         if !response.lost_focus() && text == current {
             None
         } else if is_pressed(Key::Escape) {

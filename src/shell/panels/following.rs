@@ -15,15 +15,14 @@ pub fn menu_item(ui: &mut Ui, view: &MomentView, instance: InstanceId, actions: 
 }
 
 pub fn button(ui: &mut Ui, view: &MomentView, instance: InstanceId, actions: &mut Vec<Action>) {
-    let tip: String =
-        label(view, instance) + &key(view, instance).map(|key: &str| format!(" ({key})")).unwrap_or_default();
+    let tip = label(view, instance) + &key(view, instance).map(|key| format!(" ({key})")).unwrap_or_default();
     if widgets::icon_toggle(ui, icon::FOOTPRINTS, view.followed == Some(instance), &tip).clicked() {
         actions.push(toggle(view, instance));
     }
 }
 
 fn label(view: &MomentView, instance: InstanceId) -> String {
-    let name: String = view.legend().instance_label(instance);
+    let name = view.legend().instance_label(instance);
     if view.followed == Some(instance) {
         format!("Stop following {name}")
     } else {
@@ -33,7 +32,7 @@ fn label(view: &MomentView, instance: InstanceId) -> String {
 
 /// None while another instance is followed, since the key then only stops that.
 fn key(view: &MomentView, instance: InstanceId) -> Option<&'static str> {
-    view.followed.is_none_or(|followed: InstanceId| followed == instance).then_some("F4")
+    view.followed.is_none_or(|followed| followed == instance).then_some("F4")
 }
 
 fn toggle(view: &MomentView, instance: InstanceId) -> Action {

@@ -2,19 +2,18 @@
 
 use std::collections::VecDeque;
 
-use egui_macroquad::egui::{Color32, CursorIcon, Frame, Id, Margin, Rect, Response, Sense, Ui, vec2};
+use egui_macroquad::egui::{CursorIcon, Frame, Id, Margin, Sense, Ui, vec2};
 
 use super::expression_field::{ExpressionField, FieldEnd};
-use crate::base::{Position, clip};
+use crate::base::clip;
 use crate::debugger::MomentView;
-use crate::debugger::watching::{KEPT_ENTRIES, LineLog, LogEntry, LoggedLine};
-use crate::explain::Moment;
+use crate::debugger::watching::{KEPT_ENTRIES, LogEntry, LoggedLine};
 use crate::shell::action::Action;
 use crate::shell::look::widgets::{self, PADDING, Phrase, code, prose, thousands, words};
 use crate::shell::look::{RowList, THEME, icon, mono};
 use crate::shell::state::WindowState;
 use crate::shell::watching::{LogOfLine, WatchAction, WatchState};
-use crate::trace::{LineRun, counted};
+use crate::trace::counted;
 
 /// Stands for logging a line, wherever that is offered.
 pub const LOG_ICON: &str = icon::LIST_PLUS;
@@ -54,9 +53,9 @@ pub struct LoggedLinesPanel {
 
 impl LoggedLinesPanel {
     pub fn ui(&mut self, ui: &mut Ui, input: &LoggedLinesInput) -> Vec<Action> {
-        let mut actions: Vec<Action> = Vec::new();
+        let mut actions = Vec::new();
         let Some(shown) = input.watching.logs.get(input.watching.shown_log) else {
-            let hint: String = format!(
+            let hint = format!(
                 "Point at a line of code and click {LOG_ICON} to list every time that it ran, with the value of any expression."
             );
             widgets::empty_state(ui, LOG_ICON, &hint);
@@ -65,13 +64,13 @@ impl LoggedLinesPanel {
         if std::mem::replace(&mut self.log_requests, input.watching.log_requests) != self.log_requests {
             self.expression.focus();
         }
-        widgets::header(ui, |ui: &mut Ui| show_title(ui, shown, input, &mut actions));
-        let mut changes: Vec<Action> = Vec::new();
-        widgets::header(ui, |ui: &mut Ui| self.show_fields(ui, &shown.line, &mut changes));
+        widgets::header(ui, |ui| show_title(ui, shown, input, &mut actions));
+        let mut changes = Vec::new();
+        widgets::header(ui, |ui| self.show_fields(ui, &shown.line, &mut changes));
         if shown.deleted_from.is_some() {
             widgets::empty_state(ui, LOG_ICON, "This line was deleted. Its log comes back if the line does.");
         } else if let Some(refusal) = &shown.log.refusal {
-            Frame::NONE.inner_margin(Margin::symmetric(PADDING as i8, 8)).show(ui, |ui: &mut Ui| {
+            Frame::NONE.inner_margin(Margin::symmetric(PADDING as i8, 8)).show(ui, |ui| {
                 prose(&format!("Cannot log this: {refusal}"), THEME.signal.error).show(ui);
             });
         } else {
@@ -84,13 +83,12 @@ impl LoggedLinesPanel {
     }
 
     fn show_fields(&mut self, ui: &mut Ui, line: &LoggedLine, actions: &mut Vec<Action>) {
-        let room: f32 = ui.available_width() - IF_WIDTH;
-        let expression: Option<FieldEnd> =
+        let room = ui.available_width() - IF_WIDTH;
+        let expression =
             self.expression.show(ui, Id::new("logged expression"), &line.expression, "An expression", room * 0.55);
         ui.label(code("if", THEME.code.keyword).job);
-        let room: f32 = ui.available_width() - 6.0;
-        let condition: Option<FieldEnd> =
-            self.condition.show(ui, Id::new("logged condition"), &line.condition, "Any condition", room);
+        let room = ui.available_width() - 6.0;
+        let condition = self.condition.show(ui, Id::new("logged condition"), &line.condition, "Any condition", room);
         actions.extend(expression.and_then(FieldEnd::text).map(WatchAction::SetLogExpression).map(Action::Watch));
         actions.extend(condition.and_then(FieldEnd::text).map(WatchAction::SetLogCondition).map(Action::Watch));
     }
@@ -102,29 +100,27 @@ impl LoggedLinesPanel {
         input: &LoggedLinesInput,
         actions: &mut Vec<Action>,
     ) {
-        let view: &MomentView = input.view;
-        let reached: Option<usize> = reached_entry(entries, input);
-        let present: usize =
-            reached.unwrap_or_else(|| entries.partition_point(|entry: &LogEntry| entry.frame < view.moment.frame));
-        let wanted: (usize, usize) = (input.watching.shown_log, present);
-        if self.revealed.is_none_or(|(log, _): (usize, usize)| log != wanted.0) || entries.is_empty() {
+        let view = input.view;
+        let reached = reached_entry(entries, input);
+        let present = reached.unwrap_or_else(|| entries.partition_point(|entry| entry.frame < view.moment.frame));
+        let wanted = (input.watching.shown_log, present);
+        if self.revealed.is_none_or(|(log, _)| log != wanted.0) || entries.is_empty() {
             self.longest_who = 0;
         }
         if self.revealed.replace(wanted) != Some(wanted) {
             self.list.reveal(present);
         }
-        let last_frame: u32 = entries.back().map_or(0, |entry: &LogEntry| entry.frame);
-        let has_frames: bool = view.legend().has_frames;
-        let frame_width: f32 =
-            if has_frames { widgets::text_width(ui, &last_frame.to_string(), mono(12.5)) } else { 0.0 };
-        let letter: f32 = widgets::column_width(ui, 12.5);
-        self.list.show(ui, entries.len(), LINE_HEIGHT, |ui: &mut Ui, index: usize, row: Response| {
-            let entry: &LogEntry = &entries[index];
-            let mut area: Rect = widgets::row_background(ui, &row, reached == Some(index));
-            let is_present: bool = entry.frame == view.moment.frame;
+        let last_frame = entries.back().map_or(0, |entry| entry.frame);
+        let has_frames = view.legend().has_frames;
+        let frame_width = if has_frames { widgets::text_width(ui, &last_frame.to_string(), mono(12.5)) } else { 0.0 };
+        let letter = widgets::column_width(ui, 12.5);
+        self.list.show(ui, entries.len(), LINE_HEIGHT, |ui, index, row| {
+            let entry = &entries[index];
+            let mut area = widgets::row_background(ui, &row, reached == Some(index));
+            let is_present = entry.frame == view.moment.frame;
             if has_frames {
-                let ink: Color32 = if is_present { THEME.signal.this } else { THEME.text.faint };
-                let column: Rect = area.with_max_x(area.left() + frame_width + 2.0).with_min_x(area.left() - 4.0);
+                let ink = if is_present { THEME.signal.this } else { THEME.text.faint };
+                let column = area.with_max_x(area.left() + frame_width + 2.0).with_min_x(area.left() - 4.0);
                 code(entry.frame.to_string(), ink).paint_right(ui.painter(), column);
                 area.min.x += frame_width + COLUMN_GAP;
             }
@@ -133,7 +129,7 @@ impl LoggedLinesPanel {
                 ui.ctx().request_discard("the rows above have a narrower column");
             }
             if self.longest_who > 0 {
-                let width: f32 = (self.longest_who as f32 * letter + 2.0).min(area.width() * WIDEST_WHO_SHARE);
+                let width = (self.longest_who as f32 * letter + 2.0).min(area.width() * WIDEST_WHO_SHARE);
                 code(&entry.who, THEME.text.muted).paint(ui.painter(), area.with_max_x(area.left() + width));
                 area.min.x += width + COLUMN_GAP;
             }
@@ -141,16 +137,16 @@ impl LoggedLinesPanel {
             if row.clicked() {
                 actions.push(Action::Watch(WatchAction::GoToEntry { frame: entry.frame, run: entry.run }));
             }
-            row.on_hover_cursor(CursorIcon::PointingHand).on_hover_ui(|ui: &mut Ui| show_entry_tip(ui, entry));
+            row.on_hover_cursor(CursorIcon::PointingHand).on_hover_ui(|ui| show_entry_tip(ui, entry));
         });
     }
 }
 
 /// The index of the entry that the user went to, while its moment is on show.
 fn reached_entry(entries: &VecDeque<LogEntry>, input: &LoggedLinesInput) -> Option<usize> {
-    let (moment, run): (Moment, LineRun) = input.watching.reached?;
-    let order = |entry: &LogEntry| -> (u32, u32) { (entry.frame, entry.run.ordinal) };
-    let index: usize = entries.binary_search_by_key(&(moment.frame, run.ordinal), order).ok()?;
+    let (moment, run) = input.watching.reached?;
+    let order = |entry: &LogEntry| (entry.frame, entry.run.ordinal);
+    let index = entries.binary_search_by_key(&(moment.frame, run.ordinal), order).ok()?;
     (moment == input.view.moment && input.view.reorder.is_none() && entries[index].run == run).then_some(index)
 }
 
@@ -173,21 +169,21 @@ fn show_entry_tip(ui: &mut Ui, entry: &LogEntry) {
 
 /// Which line it is, as a menu if there are others, and its code.
 fn show_title(ui: &mut Ui, shown: &LogOfLine, input: &LoggedLinesInput, actions: &mut Vec<Action>) {
-    widgets::from_right(ui, |ui: &mut Ui| {
+    widgets::from_right(ui, |ui| {
         if widgets::icon_button(ui, icon::TRASH, "Stop logging this line").clicked() {
             actions.push(Action::Watch(WatchAction::RemoveLog));
         }
-        let entries: &VecDeque<LogEntry> = &shown.log.entries;
+        let entries = &shown.log.entries;
         if !entries.is_empty() && widgets::icon_button(ui, icon::COPY, "Copy as text").clicked() {
-            let text: String = entries.iter().map(entry_text).collect::<Vec<String>>().join("\n");
+            let text = entries.iter().map(entry_text).collect::<Vec<String>>().join("\n");
             actions.push(Action::Copy { text, what: counted(entries.len(), "line") });
         }
-        widgets::from_left(ui, |ui: &mut Ui| {
+        widgets::from_left(ui, |ui| {
             choose_log(ui, shown, input.watching, actions);
-            let Some(at): Option<Position> = shown.position(input.view.legend()) else { return };
-            let text: String = clip(input.view.legend().source(at.source).line(at.line).trim(), LONGEST_CODE);
-            let area: Rect = ui.available_rect_before_wrap();
-            let link: Response = ui.interact(area, ui.id().with("code"), Sense::CLICK);
+            let Some(at) = shown.position(input.view.legend()) else { return };
+            let text = clip(input.view.legend().source(at.source).line(at.line).trim(), LONGEST_CODE);
+            let area = ui.available_rect_before_wrap();
+            let link = ui.interact(area, ui.id().with("code"), Sense::CLICK);
             code(text, if link.hovered() { THEME.text.strong } else { THEME.text.muted }).paint(ui.painter(), area);
             if link.on_hover_cursor(CursorIcon::PointingHand).on_hover_text("Show it in the code").clicked() {
                 actions.push(Action::ShowLine(at));
@@ -197,9 +193,9 @@ fn show_title(ui: &mut Ui, shown: &LogOfLine, input: &LoggedLinesInput, actions:
 }
 
 fn choose_log(ui: &mut Ui, shown: &LogOfLine, watching: &WatchState, actions: &mut Vec<Action>) {
-    let name = |log: &LogOfLine| -> String { format!("{}:{}", log.line.source, log.line.line) };
-    let button: Response = widgets::dropdown(ui, &name(shown), ui.available_width());
-    widgets::menu(ui, &button, |ui: &mut Ui| {
+    let name = |log: &LogOfLine| format!("{}:{}", log.line.source, log.line.line);
+    let button = widgets::dropdown(ui, &name(shown), ui.available_width());
+    widgets::menu(ui, &button, |ui| {
         for (index, log) in watching.logs.iter().enumerate() {
             if widgets::menu_choice(ui, &name(log), index == watching.shown_log) {
                 actions.push(Action::Watch(WatchAction::ShowLog(index)));
@@ -210,7 +206,7 @@ fn choose_log(ui: &mut Ui, shown: &LogOfLine, watching: &WatchState, actions: &m
 
 /// As the `watch` command prints it.
 fn entry_text(entry: &LogEntry) -> String {
-    let who: String = if entry.who.is_empty() { String::new() } else { format!(", {}", entry.who) };
+    let who = if entry.who.is_empty() { String::new() } else { format!(", {}", entry.who) };
     match &entry.value {
         Ok(value) if value.is_empty() => format!("frame {}{who}", entry.frame),
         Ok(value) => format!("frame {}{who}: {value}", entry.frame),
@@ -219,30 +215,30 @@ fn entry_text(entry: &LogEntry) -> String {
 }
 
 fn show_summary(ui: &mut Ui, shown: &LogOfLine, view: &MomentView) {
-    let (rect, response): (Rect, Response) = ui.allocate_exact_size(vec2(ui.available_width(), 24.0), Sense::hover());
+    let (rect, response) = ui.allocate_exact_size(vec2(ui.available_width(), 24.0), Sense::hover());
     ui.add_space(-ui.spacing().item_spacing.y);
     ui.painter().hline(rect.x_range(), rect.bottom() - 0.5, THEME.hairline());
-    let text: String = summary(shown, view);
+    let text = summary(shown, view);
     words(&text, THEME.text.muted).paint(ui.painter(), rect.shrink2(vec2(PADDING, 0.0)));
     response.on_hover_text(text);
 }
 
 /// It names the frames that were looked through, so it is true while there are more to come.
 fn summary(shown: &LogOfLine, view: &MomentView) -> String {
-    let log: &LineLog = &shown.log;
-    let frames: String = match log.frames.end {
+    let log = &shown.log;
+    let frames = match log.frames.end {
         0 => return "Not looked through yet".to_owned(),
         _ if !view.legend().has_frames => String::new(),
         1 => " in frame 0".to_owned(),
         end => format!(" in frames 0 to {}", end - 1),
     };
-    let mut text: String = match log.runs {
+    let mut text = match log.runs {
         0 => format!("Did not run{frames}"),
         1 => format!("Ran once{frames}"),
         runs => format!("Ran {} times{frames}", thousands(runs)),
     };
     if log.listed() > KEPT_ENTRIES as u64 {
-        let of_all: String = if log.unmet > 0 { format!(" of {}", thousands(log.listed())) } else { String::new() };
+        let of_all = if log.unmet > 0 { format!(" of {}", thousands(log.listed())) } else { String::new() };
         text += &format!("; the last {}{of_all} listed", thousands(KEPT_ENTRIES as u64));
     } else if log.unmet == log.runs && log.runs > 0 {
         text += "; the condition never held";

@@ -66,8 +66,8 @@ fn show_key(ui: &mut Ui, input: &PlotInput, actions: &mut Vec<Action>) {
             }
         }
         for (index, plot) in input.expressions.iter().enumerate() {
-            let label: String = format!("{}  {}", expression_label(plot), icon::X);
-            let colour: Color32 = THEME.series(input.plots.len() + index);
+            let label = format!("{}  {}", expression_label(plot), icon::X);
+            let colour = THEME.series(input.plots.len() + index);
             if widgets::chip(ui, &label, colour).on_hover_text("Stop plotting it").clicked() {
                 actions.push(Action::Watch(WatchAction::StopPlotting(plot.plotted.expression.clone())));
             }
@@ -83,7 +83,7 @@ fn show_key(ui: &mut Ui, input: &PlotInput, actions: &mut Vec<Action>) {
 }
 
 fn expression_label(plot: &ExpressionPlot) -> String {
-    let expression: String = clip(&plot.plotted.expression, LONGEST_EXPRESSION);
+    let expression = clip(&plot.plotted.expression, LONGEST_EXPRESSION);
     match &plot.curve.whose {
         Some(whose) => format!("{expression} (as {whose})"),
         None => expression,
@@ -121,19 +121,19 @@ fn add_series(plot: &mut PlotUi, input: &PlotInput) {
         add_curve(plot, &name, std::slice::from_ref(&series.points), THEME.series(index));
     }
     for (index, expression) in input.expressions.iter().enumerate() {
-        let colour: Color32 = THEME.series(input.plots.len() + index);
+        let colour = THEME.series(input.plots.len() + index);
         add_curve(plot, &expression_label(expression), &expression.curve.stretches, colour);
     }
 }
 
 /// A line for each stretch. A point that stands alone has a dot, or it could not be seen.
 fn add_curve(plot: &mut PlotUi, name: &str, stretches: &[Vec<(u32, f64)>], colour: Color32) {
-    let is_dotted: bool = stretches.iter().map(Vec::len).sum::<usize>() <= MOST_DOTTED_POINTS;
+    let is_dotted = stretches.iter().map(Vec::len).sum::<usize>() <= MOST_DOTTED_POINTS;
     let mut dots: Vec<[f64; 2]> = Vec::new();
     for stretch in stretches {
         let points: Vec<[f64; 2]> = (stretch.iter())
-            .filter(|point: &&(u32, f64)| fits_on_plot(point.1))
-            .map(|&(frame, value): &(u32, f64)| [frame.into(), value])
+            .filter(|point| fits_on_plot(point.1))
+            .map(|&(frame, value)| [frame.into(), value])
             .collect();
         if is_dotted || points.len() == 1 {
             dots.extend(&points);

@@ -1,10 +1,9 @@
 //! The toolbar's room button: the room that the run is in, the others to jump to, and the seed.
 
-use egui_macroquad::egui::{Frame, InputState, Key, Margin, Response, TextEdit, Ui};
+use egui_macroquad::egui::{Frame, Key, Margin, TextEdit, Ui};
 
-use crate::base::Name;
-use crate::debugger::{Document, MomentView};
-use crate::project::{Project, Room, RoomId};
+use crate::debugger::MomentView;
+use crate::project::Project;
 use crate::shell::action::Action;
 use crate::shell::console::ConsoleAction;
 use crate::shell::look::widgets::{self, menu_choice, words};
@@ -24,18 +23,18 @@ pub struct RoomMenu {
 impl RoomMenu {
     /// A scene has only one room and no use for its name, so it gets only a die, and a lesson not even that.
     pub fn ui(&mut self, ui: &mut Ui, view: &MomentView, widest: f32, actions: &mut Vec<Action>) {
-        let document: &Document = &view.document;
+        let document = &view.document;
         let (Some(project), Some(room)) = (document.setup.project(), &view.now.view.room) else { return };
-        let has_rooms: bool = document.is_project();
-        let button: Response = if has_rooms {
-            let tip: String = format!("In {}. Jump to another room, or choose the seed", room.name);
+        let has_rooms = document.is_project();
+        let button = if has_rooms {
+            let tip = format!("In {}. Jump to another room, or choose the seed", room.name);
             widgets::dropdown(ui, &room.name, widest).on_hover_text(tip)
         } else if document.lesson.is_none() {
             widgets::icon_button(ui, icon::DICE_FIVE, "Choose the seed")
         } else {
             return;
         };
-        widgets::menu(ui, &button, |ui: &mut Ui| {
+        widgets::menu(ui, &button, |ui| {
             ui.set_width(MENU_WIDTH);
             actions.extend(self.seed_row(ui, document.setup.options.seed.unwrap_or(0)).map(Action::Console));
             if has_rooms {
@@ -46,15 +45,14 @@ impl RoomMenu {
     }
 
     fn seed_row(&mut self, ui: &mut Ui, seed: u32) -> Option<ConsoleAction> {
-        let mut text: String = self.seed.take().unwrap_or_else(|| seed.to_string());
-        let mut chosen: Option<u32> = None;
-        Frame::NONE.inner_margin(Margin::symmetric(8, 2)).show(ui, |ui: &mut Ui| {
-            ui.horizontal(|ui: &mut Ui| {
+        let mut text = self.seed.take().unwrap_or_else(|| seed.to_string());
+        let mut chosen = None;
+        Frame::NONE.inner_margin(Margin::symmetric(8, 2)).show(ui, |ui| {
+            ui.horizontal(|ui| {
                 widgets::caption(ui, "Seed");
-                let field: Response =
-                    ui.add(TextEdit::singleline(&mut text).font(mono(13.0)).margin(4.0).desired_width(110.0));
-                let field: Response = field.on_hover_text("Enter replays the same input with this seed");
-                if field.lost_focus() && ui.input(|input: &InputState| input.key_pressed(Key::Enter)) {
+                let field = ui.add(TextEdit::singleline(&mut text).font(mono(13.0)).margin(4.0).desired_width(110.0));
+                let field = field.on_hover_text("Enter replays the same input with this seed");
+                if field.lost_focus() && ui.input(|input| input.key_pressed(Key::Enter)) {
                     chosen = text.trim().parse().ok();
                     match chosen {
                         Some(_) => ui.close_menu(),
@@ -70,7 +68,7 @@ impl RoomMenu {
                 words("A seed is a whole number from 0 to 4294967295.", THEME.signal.error).show(ui);
             }
         });
-        chosen.filter(|&chosen: &u32| chosen != seed).map(ConsoleAction::SetSeed)
+        chosen.filter(|&chosen| chosen != seed).map(ConsoleAction::SetSeed)
     }
 
     /// In the game's own order, and then those that it leaves out.
@@ -79,11 +77,10 @@ impl RoomMenu {
         if project.rooms.len() > SHORT_LIST {
             widgets::search_box(ui, &mut self.search, "Find", MENU_WIDTH - 16.0);
         }
-        let mut names: indexmap::IndexSet<_> =
-            project.room_order.iter().map(|&id: &RoomId| project.room(id).name).collect();
-        names.extend(project.rooms.iter().map(|room: &Room| room.name));
-        let mut chosen: Option<ConsoleAction> = None;
-        for name in names.into_iter().filter(|name: &Name| widgets::matches(&self.search, name)) {
+        let mut names: indexmap::IndexSet<_> = project.room_order.iter().map(|&id| project.room(id).name).collect();
+        names.extend(project.rooms.iter().map(|room| room.name));
+        let mut chosen = None;
+        for name in names.into_iter().filter(|name| widgets::matches(&self.search, name)) {
             if menu_choice(ui, &name, name == current) {
                 chosen = Some(ConsoleAction::JumpToRoom(name));
             }

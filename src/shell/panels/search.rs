@@ -2,11 +2,11 @@
 
 use std::collections::BTreeSet;
 
-use egui_macroquad::egui::{Align2, Color32, Id, Memory, Rect, Response, Ui};
+use egui_macroquad::egui::{Align2, Id, Response, Ui};
 
-use crate::base::{Position, Source, Span, clip};
+use crate::base::{Span, clip};
 use crate::debugger::MomentView;
-use crate::debugger::navigation::{CodeSpan, HitGroup, TextQuery};
+use crate::debugger::navigation::{CodeSpan, HitGroup};
 use crate::shell::action::Action;
 use crate::shell::look::widgets::{self, Phrase, code, thousands, words};
 use crate::shell::look::{ListKey, RowList, THEME, icon, medium, mix, mono};
@@ -51,15 +51,15 @@ pub struct SearchPanel {
 
 impl SearchPanel {
     pub fn ui(&mut self, ui: &mut Ui, input: &SearchInput) -> Vec<Action> {
-        let results: &FoundPlaces = &input.navigation.results;
+        let results = &input.navigation.results;
         if self.serial != results.serial {
             self.serial = results.serial;
-            self.folded = (0..results.groups.len()).filter(|&group: &usize| results.groups[group].is_aside).collect();
+            self.folded = (0..results.groups.len()).filter(|&group| results.groups[group].is_aside).collect();
             self.lay_out(results);
             self.list.reveal(0);
         }
-        let mut actions: Vec<NavigationAction> = Vec::new();
-        widgets::header(ui, |ui: &mut Ui| self.show_controls(ui, input, &mut actions));
+        let mut actions = Vec::new();
+        widgets::header(ui, |ui| self.show_controls(ui, input, &mut actions));
         if results.groups.is_empty() {
             widgets::empty_state(ui, icon::MAGNIFYING_GLASS, &empty_hint(input.navigation));
         } else {
@@ -81,15 +81,15 @@ impl SearchPanel {
     }
 
     fn show_controls(&mut self, ui: &mut Ui, input: &SearchInput, actions: &mut Vec<NavigationAction>) {
-        let navigation: &NavigationState = input.navigation;
-        let mut query: TextQuery = navigation.query.clone();
-        if self.field.is_some_and(|field: Id| ui.memory(|memory: &Memory| memory.has_focus(field))) {
+        let navigation = input.navigation;
+        let mut query = navigation.query.clone();
+        if self.field.is_some_and(|field| ui.memory(|memory| memory.has_focus(field))) {
             for key in ListKey::take(ui) {
                 actions.extend(self.move_choice(key).map(NavigationAction::Preview));
             }
         }
-        let width: f32 = (ui.available_width() * 0.45).clamp(60.0, 280.0);
-        let field: Response = widgets::search_box(ui, &mut query.text, "Search the code", width);
+        let width = (ui.available_width() * 0.45).clamp(60.0, 280.0);
+        let field = widgets::search_box(ui, &mut query.text, "Search the code", width);
         self.field = Some(field.id);
         if navigation.search_wants_keyboard {
             field.request_focus();
@@ -107,17 +107,15 @@ impl SearchPanel {
 
     /// Goes round at either end.
     fn move_choice(&mut self, key: ListKey) -> Option<CodeSpan> {
-        let count: usize = self.rows.len();
-        let (start, step): (usize, usize) = match key {
+        let count = self.rows.len();
+        let (start, step) = match key {
             ListKey::Up => (self.chosen.unwrap_or(0), count.checked_sub(1)?),
             ListKey::Down | ListKey::Enter => (self.chosen.unwrap_or(0), 1),
         };
-        let (index, hit): (usize, CodeSpan) =
-            (1..=count).map(|steps: usize| (start + steps * step) % count).find_map(|index: usize| {
-                match self.rows[index] {
-                    Row::Hit(hit) => Some((index, hit)),
-                    Row::Heading { .. } => None,
-                }
+        let (index, hit) =
+            (1..=count).map(|steps| (start + steps * step) % count).find_map(|index| match self.rows[index] {
+                Row::Hit(hit) => Some((index, hit)),
+                Row::Heading { .. } => None,
             })?;
         self.chosen = Some(index);
         self.list.reveal(index);
@@ -125,9 +123,9 @@ impl SearchPanel {
     }
 
     fn show_rows(&mut self, ui: &mut Ui, input: &SearchInput, actions: &mut Vec<NavigationAction>) {
-        let results: &FoundPlaces = &input.navigation.results;
-        let mut toggled: Option<usize> = None;
-        self.list.show(ui, self.rows.len(), ROW_HEIGHT, |ui: &mut Ui, index: usize, response: Response| {
+        let results = &input.navigation.results;
+        let mut toggled = None;
+        self.list.show(ui, self.rows.len(), ROW_HEIGHT, |ui, index, response| {
             match self.rows[index] {
                 Row::Heading { group } => {
                     if show_heading(ui, &response, &results.groups[group], !self.folded.contains(&group)) {
@@ -141,7 +139,7 @@ impl SearchPanel {
                         actions.push(NavigationAction::Preview(hit));
                         // Or the arrow key meant for the next result would run a frame of the game.
                         if let Some(field) = self.field {
-                            ui.memory_mut(|memory: &mut Memory| memory.request_focus(field));
+                            ui.memory_mut(|memory| memory.request_focus(field));
                         }
                     }
                 }
@@ -158,8 +156,8 @@ impl SearchPanel {
 }
 
 fn summary(navigation: &NavigationState) -> String {
-    let groups: &[HitGroup] = &navigation.results.groups;
-    let lines: usize = groups.iter().map(|group: &HitGroup| group.hits.len()).sum();
+    let groups = &navigation.results.groups;
+    let lines: usize = groups.iter().map(|group| group.hits.len()).sum();
     match navigation.results.lookup {
         _ if groups.is_empty() => String::new(),
         None => format!("{} in {}", counted(lines, "line"), counted(groups.len(), "source")),
@@ -179,12 +177,12 @@ fn empty_hint(navigation: &NavigationState) -> String {
 
 /// Returns whether it was clicked.
 fn show_heading(ui: &Ui, row: &Response, group: &HitGroup, is_open: bool) -> bool {
-    let area: Rect = widgets::row_background(ui, row, false);
-    let is_toggled: bool = widgets::disclosure(ui, area, row.id, is_open);
-    let ink: Color32 = if group.is_aside { THEME.text.muted } else { THEME.text.strong };
-    let title: Phrase = Phrase::default().with(&group.title, medium(13.0), ink);
-    let end: f32 = title.paint(ui.painter(), area.with_min_x(area.left() + HIT_INDENT).with_max_x(area.right() - 40.0));
-    let count: String = thousands(group.hits.len() as u64);
+    let area = widgets::row_background(ui, row, false);
+    let is_toggled = widgets::disclosure(ui, area, row.id, is_open);
+    let ink = if group.is_aside { THEME.text.muted } else { THEME.text.strong };
+    let title = Phrase::default().with(&group.title, medium(13.0), ink);
+    let end = title.paint(ui.painter(), area.with_min_x(area.left() + HIT_INDENT).with_max_x(area.right() - 40.0));
+    let count = thousands(group.hits.len() as u64);
     widgets::badge(
         ui.painter(),
         area.with_min_x(end + 6.0).left_center(),
@@ -196,12 +194,12 @@ fn show_heading(ui: &Ui, row: &Response, group: &HitGroup, is_open: bool) -> boo
 }
 
 fn show_hit(ui: &Ui, row: &Response, hit: CodeSpan, is_chosen: bool, input: &SearchInput) {
-    let legend: &Legend = input.view.legend();
-    let at: Position = hit.position(legend);
-    let mut area: Rect = widgets::row_background(ui, row, is_chosen);
+    let legend = input.view.legend();
+    let at = hit.position(legend);
+    let mut area = widgets::row_background(ui, row, is_chosen);
     area.min.x += HIT_INDENT;
     if input.navigation.results.lookup.is_some() {
-        let place: Rect = area.with_min_x(area.right() - area.width() * 0.45);
+        let place = area.with_min_x(area.right() - area.width() * 0.45);
         area.max.x = words(legend.position_label(at), THEME.text.muted).paint_right(ui.painter(), place) - 8.0;
     } else {
         code(at.line.to_string(), THEME.text.faint)
@@ -213,15 +211,15 @@ fn show_hit(ui: &Ui, row: &Response, hit: CodeSpan, is_chosen: bool, input: &Sea
 
 /// The line of `hit`, with the hit lit.
 fn excerpt(hit: CodeSpan, legend: &Legend) -> Phrase {
-    let source: &Source = legend.source(hit.source);
-    let before: &str =
+    let source = legend.source(hit.source);
+    let before =
         source.slice(Span { start: 0, end: hit.span.start }).rsplit('\n').next().unwrap_or_default().trim_start();
-    let after: &str = source.text()[hit.span.end as usize..].lines().next().unwrap_or_default();
-    let before: String = match before.char_indices().nth_back(MOST_BEFORE_MATCH) {
+    let after = source.text()[hit.span.end as usize..].lines().next().unwrap_or_default();
+    let before = match before.char_indices().nth_back(MOST_BEFORE_MATCH) {
         Some((start, _)) => format!("…{}", &before[start..]),
         None => before.to_owned(),
     };
-    let mut phrase: Phrase =
+    let mut phrase =
         code(before.replace('\t', " "), THEME.text.normal).with(hit.text(legend), mono(12.5), THEME.text.strong);
     phrase.job.sections[1].format.background = mix(THEME.signal.accent, 0.3);
     phrase.code(clip(&after.replace('\t', " "), MOST_AFTER_MATCH), THEME.text.normal)

@@ -87,8 +87,7 @@ impl Toolbar {
         let ui = &mut widgets::strip(ui, whole.shrink2(vec2(10.0, 0.0)));
         self.show_logo(ui);
         // In a narrow window, a project's name gives way to its room's.
-        let is_crowded: bool =
-            whole.width() < NARROW_WIDTH && input.view.is_some_and(|view: &MomentView| view.document.is_project());
+        let is_crowded = whole.width() < NARROW_WIDTH && input.view.is_some_and(|view| view.document.is_project());
         let widest =
             |share: f32| if is_crowded { CROWDED_NAME_WIDTH } else { (whole.width() * share).max(LEAST_ROOM_FOR_NAME) };
         document_menu(ui, input, widest(NAME_SHARE), &mut actions);
@@ -281,8 +280,7 @@ fn transport(ui: &mut Ui, has_frames: bool, input: &ToolbarInput, actions: &mut 
         actions.push(Action::SetStepUnit(chosen));
     }
     // Speed matters in play, and these only at a halt. Taking turns keeps the toolbar as narrow as it is.
-    let is_halted_in_frame: bool =
-        !input.is_playing && input.view.is_some_and(|view: &MomentView| view.moment.seq.is_some());
+    let is_halted_in_frame = !input.is_playing && input.view.is_some_and(|view| view.moment.seq.is_some());
     if is_halted_in_frame && has_frames {
         call_steps::buttons(ui, actions);
     } else {

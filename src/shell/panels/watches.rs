@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use egui_macroquad::egui::{Color32, CursorIcon, Id, Rect, Response, Sense, Ui, vec2};
+use egui_macroquad::egui::{CursorIcon, Id, Response, Sense, Ui, vec2};
 
 use super::expression_field::{ExpressionField, FieldEnd};
 use super::inspector::aside_on;
@@ -14,7 +14,7 @@ use crate::shell::look::widgets::{self, Phrase, ROW_HEIGHT, code, prose, row_but
 use crate::shell::look::{RowList, THEME, icon, mono};
 use crate::shell::state::WindowState;
 use crate::shell::watching::{WatchAction, WatchState};
-use crate::trace::{Datum, Owner, StackFrame, Viewpoint};
+use crate::trace::{Datum, Owner, Viewpoint};
 
 /// The most of a row that the expressions take, and the least.
 const WIDEST_SHARE: f32 = 0.55;
@@ -51,17 +51,17 @@ pub struct WatchesPanel {
 
 impl WatchesPanel {
     pub fn ui(&mut self, ui: &mut Ui, input: &WatchesInput) -> Vec<Action> {
-        let mut actions: Vec<WatchAction> = Vec::new();
-        let expressions: &[Arc<str>] = &input.watching.expressions;
+        let mut actions = Vec::new();
+        let expressions = &input.watching.expressions;
         if std::mem::replace(&mut self.focus_serial, input.watching.focus_serial) != input.watching.focus_serial {
             self.new_watch.focus();
         }
-        widgets::header(ui, |ui: &mut Ui| self.show_top_strip(ui, input.view, expressions.is_empty(), &mut actions));
+        widgets::header(ui, |ui| self.show_top_strip(ui, input.view, expressions.is_empty(), &mut actions));
         if expressions.len() > std::mem::replace(&mut self.watch_count, expressions.len()) {
             self.list.reveal(expressions.len());
         }
         if expressions.is_empty() {
-            let hint: &str = if input.view.legend().has_frames {
+            let hint = if input.view.legend().has_frames {
                 "Type an expression, such as `obj_shield.x - obj_player.x`, to see its value at every moment and to plot it."
             } else {
                 "Type an expression to see its value at every step, with the locals of the line that is running."
@@ -74,17 +74,17 @@ impl WatchesPanel {
     }
 
     fn show_top_strip(&mut self, ui: &mut Ui, view: &MomentView, is_empty: bool, actions: &mut Vec<WatchAction>) {
-        let width: f32 = if is_empty { ui.available_width() - 6.0 } else { ui.available_width() * FIELD_SHARE };
-        let end: Option<FieldEnd> = self.new_watch.show(ui, Id::new("new watch"), "", "Add a watch", width);
+        let width = if is_empty { ui.available_width() - 6.0 } else { ui.available_width() * FIELD_SHARE };
+        let end = self.new_watch.show(ui, Id::new("new watch"), "", "Add a watch", width);
         if matches!(&end, Some(FieldEnd::Entered(text)) if !text.trim().is_empty()) {
             self.new_watch.focus();
         }
-        actions.extend(end.and_then(FieldEnd::text).filter(|text: &String| !text.is_empty()).map(WatchAction::Add));
+        actions.extend(end.and_then(FieldEnd::text).filter(|text| !text.is_empty()).map(WatchAction::Add));
         if !is_empty {
-            let area: Rect = ui.available_rect_before_wrap();
-            let (label, tip): (String, &str) = viewpoint_words(view);
+            let area = ui.available_rect_before_wrap();
+            let (label, tip) = viewpoint_words(view);
             words(&label, THEME.text.muted).paint_right(ui.painter(), area.with_max_x(area.right() - 6.0));
-            ui.interact(area, ui.id().with("viewpoint"), Sense::hover()).on_hover_ui(|ui: &mut Ui| {
+            ui.interact(area, ui.id().with("viewpoint"), Sense::hover()).on_hover_ui(|ui| {
                 words(&label, THEME.text.strong).show(ui);
                 prose(tip, THEME.text.muted).show(ui);
             });
@@ -92,25 +92,25 @@ impl WatchesPanel {
     }
 
     fn show_rows(&mut self, ui: &mut Ui, input: &WatchesInput, actions: &mut Vec<WatchAction>) {
-        let expressions: &[Arc<str>] = &input.watching.expressions;
-        let width_of = |text: &Arc<str>| -> f32 { widgets::text_width(ui, &clip(text, LONGEST_VALUE), mono(12.5)) };
-        let widest: f32 = expressions.iter().map(width_of).fold(0.0, f32::max);
-        let room: f32 = ui.available_width().max(0.0);
-        let column: f32 = (widest + COLUMN_GAP).clamp(room * NARROWEST_SHARE, room * WIDEST_SHARE);
+        let expressions = &input.watching.expressions;
+        let width_of = |text: &Arc<str>| widgets::text_width(ui, &clip(text, LONGEST_VALUE), mono(12.5));
+        let widest = expressions.iter().map(width_of).fold(0.0, f32::max);
+        let room = ui.available_width().max(0.0);
+        let column = (widest + COLUMN_GAP).clamp(room * NARROWEST_SHARE, room * WIDEST_SHARE);
         ui.add_space(3.0);
-        self.list.show(ui, expressions.len(), ROW_HEIGHT, |ui: &mut Ui, index: usize, row: Response| {
-            let expression: &Arc<str> = &expressions[index];
+        self.list.show(ui, expressions.len(), ROW_HEIGHT, |ui, index, row| {
+            let expression = &expressions[index];
             if let Some((old, field)) = &mut self.edited
                 && old == expression
             {
-                let area: Rect = row.rect.shrink2(vec2(5.0, 0.0));
-                let id: Id = Id::new("edited watch");
+                let area = row.rect.shrink2(vec2(5.0, 0.0));
+                let id = Id::new("edited watch");
                 if let Some(end) = field.show(&mut widgets::strip(ui, area), id, expression, "", area.width()) {
-                    actions.extend(end.text().map(|new: String| WatchAction::Replace { old: Arc::clone(old), new }));
+                    actions.extend(end.text().map(|new| WatchAction::Replace { old: Arc::clone(old), new }));
                     self.edited = None;
                 }
             } else if show_watch(ui, row, expression, column, input, actions) {
-                let mut field: ExpressionField = ExpressionField::default();
+                let mut field = ExpressionField::default();
                 field.focus();
                 self.edited = Some((Arc::clone(expression), field));
             }
@@ -127,8 +127,8 @@ fn viewpoint_words(view: &MomentView) -> (String, &'static str) {
             "No code is running, so `self` is the selected instance.",
         ),
         Viewpoint::Call(depth) => {
-            let call: &StackFrame = &view.now.view.stack[depth];
-            let label: String = match call.this {
+            let call = &view.now.view.stack[depth];
+            let label = match call.this {
                 Some(Owner::Instance(id)) => format!("as {}, line {}", view.legend().instance_label(id), call.at.line),
                 _ => format!("in {}, line {}", call.function, call.at.line),
             };
@@ -146,15 +146,15 @@ fn show_watch(
     input: &WatchesInput,
     actions: &mut Vec<WatchAction>,
 ) -> bool {
-    let view: &MomentView = input.view;
-    let mut area: Rect = widgets::row_background(ui, &row, false);
-    let value_left: f32 = area.left() + column;
+    let view = input.view;
+    let mut area = widgets::row_background(ui, &row, false);
+    let value_left = area.left() + column;
     if row_button(ui, &row, &mut area, icon::X, "Remove this watch") {
         actions.push(WatchAction::Remove(Arc::clone(expression)));
     }
-    let plot_index: Option<usize> = input.watching.plot_index(expression);
+    let plot_index = input.watching.plot_index(expression);
     if view.legend().has_frames {
-        let tip: &str = if plot_index.is_some() { "Stop plotting it" } else { "Plot it over the whole run" };
+        let tip = if plot_index.is_some() { "Stop plotting it" } else { "Plot it over the whole run" };
         if row_button(ui, &row, &mut area, icon::CHART_LINE, tip) {
             let action: fn(Arc<str>) -> WatchAction =
                 if plot_index.is_some() { WatchAction::StopPlotting } else { WatchAction::Plot };
@@ -169,18 +169,17 @@ fn show_watch(
         );
         area.max.x -= 16.0;
     }
-    let text: String = clip(expression, LONGEST_VALUE);
+    let text = clip(expression, LONGEST_VALUE);
     code(&text, THEME.text.normal).paint(ui.painter(), area.with_max_x(value_left - 8.0));
     // A new watch has no value until the worker has seen it.
-    let watch: Option<&WatchValue> = view.watch_values.of(expression);
-    let value: Phrase =
-        watch.map_or_else(|| code("…", THEME.text.faint), |watch: &WatchValue| value_phrase(watch, view));
+    let watch = view.watch_values.of(expression);
+    let value = watch.map_or_else(|| code("…", THEME.text.faint), |watch| value_phrase(watch, view));
     value.clone().paint(ui.painter(), area.with_min_x(value_left));
-    let row: Response = row.on_hover_cursor(CursorIcon::Text).on_hover_ui(|ui: &mut Ui| {
+    let row = row.on_hover_cursor(CursorIcon::Text).on_hover_ui(|ui| {
         ui.set_max_width(ui.spacing().tooltip_width);
         code(&text, THEME.text.normal).show(ui);
         value.show(ui);
-        if let Some(previous) = watch.and_then(|watch: &WatchValue| watch.previous.as_ref()) {
+        if let Some(previous) = watch.and_then(|watch| watch.previous.as_ref()) {
             words("Last shown as ", THEME.text.muted).code(label_of(previous, view), THEME.text.normal).show(ui);
         }
         words("Click to change the expression.", THEME.text.faint).show(ui);
@@ -189,15 +188,15 @@ fn show_watch(
 }
 
 fn value_phrase(watch: &WatchValue, view: &MomentView) -> Phrase {
-    let value: &Datum = match &watch.value {
+    let value = match &watch.value {
         Ok(value) => value,
         Err(failure) => return prose(failure, THEME.signal.error),
     };
-    let ink: Color32 = if watch.previous.is_some() { THEME.signal.accent } else { THEME.text.strong };
+    let ink = if watch.previous.is_some() { THEME.signal.accent } else { THEME.text.strong };
     if let Some(member) = &watch.enum_member {
         return code(member, ink).code(format!(" ({value})"), THEME.text.muted);
     }
-    let phrase: Phrase = code(label_of(value, view), ink);
+    let phrase = code(label_of(value, view), ink);
     match aside_on(value, view) {
         Some(aside) => phrase.code(format!(" {aside}"), THEME.text.muted),
         None => phrase,

@@ -159,12 +159,11 @@ fn show_following(ui: &mut Ui, view: &MomentView, followed: InstanceId, actions:
             actions.push(Action::Stop(StopAction::Follow(None)));
         }
     };
-    banner(ui, THEME.signal.this, button, |ui: &mut Ui| {
+    banner(ui, THEME.signal.this, button, |ui| {
         ui.add_space(3.0);
-        let is_in_room: bool = view.instance(followed).is_some();
-        let effect: &str =
-            if is_in_room { "Steps stop only where it is `self`." } else { "It is not in the room now." };
-        let name: String = format!("{}.  ", view.legend().instance_label(followed));
+        let is_in_room = view.instance(followed).is_some();
+        let effect = if is_in_room { "Steps stop only where it is `self`." } else { "It is not in the room now." };
+        let name = format!("{}.  ", view.legend().instance_label(followed));
         words("Following  ", THEME.signal.this).words(name, THEME.text.strong).prose(effect, THEME.text.muted).show(ui);
     });
 }

@@ -294,13 +294,12 @@ impl StagePanel {
         actions: &mut Vec<Action>,
     ) {
         if response.secondary_clicked() {
-            let under: Vec<InstanceId> = pile.iter().filter_map(|author: &Author| author.instance).collect();
-            self.menu_instance =
-                input.selection.instance.filter(|id: &InstanceId| under.contains(id)).or(under.first().copied());
+            let under: Vec<InstanceId> = pile.iter().filter_map(|author| author.instance).collect();
+            self.menu_instance = input.selection.instance.filter(|id| under.contains(id)).or(under.first().copied());
             actions.extend(self.menu_instance.map(Action::SelectInstance));
         }
         if let Some(instance) = self.menu_instance {
-            response.context_menu(|ui: &mut Ui| following::menu_item(ui, input.view, instance, actions));
+            response.context_menu(|ui| following::menu_item(ui, input.view, instance, actions));
         }
     }
 

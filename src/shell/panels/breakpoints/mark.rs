@@ -1,6 +1,6 @@
 //! A breakpoint's mark: a dot, or a diamond if it stops only sometimes. It is hollow if it will not stop at all.
 
-use egui_macroquad::egui::{Color32, Painter, Pos2, Shape, Stroke, Vec2, vec2};
+use egui_macroquad::egui::{Color32, Painter, Pos2, Shape, Stroke, vec2};
 
 use crate::shell::look::THEME;
 use crate::shell::stopping::{BreakRule, LineBreakpoint};
@@ -16,12 +16,12 @@ pub fn paint(painter: &Painter, centre: Pos2, breakpoint: &LineBreakpoint) {
         (true, Err(_)) => (Color32::TRANSPARENT, THEME.signal.warning),
         (true, Ok(_)) => (THEME.signal.error, THEME.signal.error),
     };
-    let stroke: Stroke = Stroke::new(OUTLINE_WIDTH, outline);
+    let stroke = Stroke::new(OUTLINE_WIDTH, outline);
     if breakpoint.rule == BreakRule::default() {
         painter.circle(centre, DOT_RADIUS - OUTLINE_WIDTH / 2.0, fill, stroke);
     } else {
-        let corners: [Vec2; 4] = [vec2(0.0, -1.0), vec2(1.0, 0.0), vec2(0.0, 1.0), vec2(-1.0, 0.0)];
-        let corners: [Pos2; 4] = corners.map(|corner: Vec2| centre + corner * (DIAMOND_RADIUS - OUTLINE_WIDTH / 2.0));
+        let corners = [vec2(0.0, -1.0), vec2(1.0, 0.0), vec2(0.0, 1.0), vec2(-1.0, 0.0)];
+        let corners = corners.map(|corner| centre + corner * (DIAMOND_RADIUS - OUTLINE_WIDTH / 2.0));
         painter.add(Shape::convex_polygon(corners.to_vec(), fill, stroke));
     }
 }

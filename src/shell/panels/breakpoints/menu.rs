@@ -1,7 +1,6 @@
 //! The menu that sets or changes a line's breakpoint.
 
-use egui_macroquad::egui::util::IdTypeMap;
-use egui_macroquad::egui::{Id, InputState, Key, Memory, Response, RichText, ScrollArea, TextEdit, Ui};
+use egui_macroquad::egui::{Id, Key, RichText, ScrollArea, TextEdit, Ui};
 
 use crate::base::Name;
 use crate::debugger::MomentView;
@@ -9,7 +8,7 @@ use crate::shell::action::Action;
 use crate::shell::look::widgets::{menu_caption, menu_choice, menu_fold, menu_item};
 use crate::shell::look::{THEME, icon, mono};
 use crate::shell::stopping::{BreakRule, LineBreakpoint, LineName, OnlyFor, StopAction};
-use crate::trace::{InstanceId, Legend, ObjectId, ObjectInfo};
+use crate::trace::{InstanceId, ObjectId};
 
 const FIELD_WIDTH: f32 = 270.0;
 const LIST_HEIGHT: f32 = 175.0;
@@ -23,8 +22,7 @@ pub struct BreakpointMenu<'a> {
 
 impl BreakpointMenu<'_> {
     pub fn show(&self, ui: &mut Ui, actions: &mut Vec<Action>) {
-        let rule: BreakRule =
-            self.existing.map(|breakpoint: &LineBreakpoint| breakpoint.rule.clone()).unwrap_or_default();
+        let rule = self.existing.map(|breakpoint| breakpoint.rule.clone()).unwrap_or_default();
         let mut set = |rule: BreakRule| actions.push(Action::Stop(StopAction::Set(self.line.clone(), rule)));
         ui.set_min_width(FIELD_WIDTH + 12.0);
         menu_caption(ui, &format!("Stop at line {} when", self.line.line));
@@ -36,7 +34,7 @@ impl BreakpointMenu<'_> {
         if self.view.legend().has_frames {
             menu_caption(ui, "And it is run by");
             for only_for in self.choices(rule.only_for) {
-                let is_chosen: bool = self.existing.is_some() && only_for == rule.only_for;
+                let is_chosen = self.existing.is_some() && only_for == rule.only_for;
                 if menu_choice(ui, &self.label(only_for), is_chosen) {
                     set(BreakRule { condition: condition.clone(), only_for });
                 }
@@ -49,7 +47,7 @@ impl BreakpointMenu<'_> {
         }
         if let Some(breakpoint) = self.existing {
             ui.separator();
-            let label: &str = if breakpoint.is_enabled { "Disable" } else { "Enable" };
+            let label = if breakpoint.is_enabled { "Disable" } else { "Enable" };
             if menu_item(ui, icon::POWER, label, "") {
                 actions.push(Action::Stop(StopAction::SetEnabled(self.line.clone(), !breakpoint.is_enabled)));
             }
@@ -61,17 +59,17 @@ impl BreakpointMenu<'_> {
 
     /// What has been typed, and whether Enter has just been pressed. The text outlasts a menu that is closed.
     fn condition_field(&self, ui: &mut Ui, current: &str) -> (String, bool) {
-        let id: Id = Id::new(("condition", self.view.document.opening, self.line, current));
-        let mut text: String = ui.data(|data: &IdTypeMap| data.get_temp(id)).unwrap_or_else(|| current.to_owned());
-        let hint: RichText = RichText::new("a condition, such as hp <= 0").color(THEME.text.faint);
-        let field: TextEdit = TextEdit::singleline(&mut text).hint_text(hint).font(mono(13.0));
-        let field: Response = ui.add(field.margin(6.0).desired_width(FIELD_WIDTH));
-        let is_entered: bool = field.lost_focus() && ui.input(|input: &InputState| input.key_pressed(Key::Enter));
+        let id = Id::new(("condition", self.view.document.opening, self.line, current));
+        let mut text: String = ui.data(|data| data.get_temp(id)).unwrap_or_else(|| current.to_owned());
+        let hint = RichText::new("a condition, such as hp <= 0").color(THEME.text.faint);
+        let field = TextEdit::singleline(&mut text).hint_text(hint).font(mono(13.0));
+        let field = ui.add(field.margin(6.0).desired_width(FIELD_WIDTH));
+        let is_entered = field.lost_focus() && ui.input(|input| input.key_pressed(Key::Enter));
         if is_entered {
-            ui.data_mut(|data: &mut IdTypeMap| data.remove::<String>(id));
+            ui.data_mut(|data| data.remove::<String>(id));
         } else {
-            ui.data_mut(|data: &mut IdTypeMap| data.insert_temp(id, text.clone()));
-            if ui.memory(|memory: &Memory| memory.focused().is_none()) {
+            ui.data_mut(|data| data.insert_temp(id, text.clone()));
+            if ui.memory(|memory| memory.focused().is_none()) {
                 field.request_focus();
             }
         }
@@ -80,10 +78,10 @@ impl BreakpointMenu<'_> {
 
     /// For an object that has no instance to select, such as a bullet yet to be fired.
     fn choose_object(&self, ui: &mut Ui) -> Option<Name> {
-        let mut names: Vec<Name> = self.view.legend().objects.iter().map(|object: &ObjectInfo| object.name).collect();
-        names.sort_by(|one: &Name, other: &Name| str::cmp(one, other));
-        let mut chosen: Option<Name> = None;
-        ScrollArea::vertical().max_height(LIST_HEIGHT).min_scrolled_height(LIST_HEIGHT).show(ui, |ui: &mut Ui| {
+        let mut names: Vec<Name> = self.view.legend().objects.iter().map(|object| object.name).collect();
+        names.sort_by(|one, other| str::cmp(one, other));
+        let mut chosen = None;
+        ScrollArea::vertical().max_height(LIST_HEIGHT).min_scrolled_height(LIST_HEIGHT).show(ui, |ui| {
             for name in names {
                 if menu_choice(ui, &name, false) {
                     chosen = Some(name);
@@ -95,12 +93,12 @@ impl BreakpointMenu<'_> {
 
     /// Anyone, the selected instance, its object and that one's parents, and whatever is chosen now.
     fn choices(&self, chosen: Option<OnlyFor>) -> Vec<Option<OnlyFor>> {
-        let legend: &Legend = self.view.legend();
-        let mut choices: Vec<Option<OnlyFor>> = vec![None];
-        if let Some(instance) = self.selected.and_then(|id: InstanceId| self.view.instance(id)) {
+        let legend = self.view.legend();
+        let mut choices = vec![None];
+        if let Some(instance) = self.selected.and_then(|id| self.view.instance(id)) {
             choices.push(Some(OnlyFor::Instance(instance.id)));
             let objects = legend.lineage(instance.object);
-            choices.extend(objects.map(|object: ObjectId| Some(OnlyFor::Object(legend.object(object).name))));
+            choices.extend(objects.map(|object| Some(OnlyFor::Object(legend.object(object).name))));
         }
         if !choices.contains(&chosen) {
             choices.push(chosen);
@@ -109,19 +107,18 @@ impl BreakpointMenu<'_> {
     }
 
     fn label(&self, only_for: Option<OnlyFor>) -> String {
-        let legend: &Legend = self.view.legend();
+        let legend = self.view.legend();
         match only_for {
             None => "Anyone".to_owned(),
             Some(OnlyFor::Instance(id)) => {
-                let name: String = legend.instance_label(id);
-                let is_objects_name: bool =
-                    legend.roster.object_of(id).is_some_and(|object: ObjectId| legend.object(object).name == name);
+                let name = legend.instance_label(id);
+                let is_objects_name =
+                    legend.roster.object_of(id).is_some_and(|object| legend.object(object).name == name);
                 if is_objects_name { format!("Only this {name}") } else { format!("Only {name}") }
             }
             Some(OnlyFor::Object(name)) => {
                 let is_named = |parent: ObjectId| legend.object(parent).name == name;
-                let has_children: bool =
-                    legend.objects.iter().any(|object: &ObjectInfo| object.parent.is_some_and(is_named));
+                let has_children = legend.objects.iter().any(|object| object.parent.is_some_and(is_named));
                 format!("Any {name}{}", if has_children { ", or a child of it" } else { "" })
             }
         }

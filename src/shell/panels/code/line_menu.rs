@@ -52,16 +52,13 @@ impl MenuLine<'_> {
     }
 
     pub fn breakpoint(&self) -> Option<&LineBreakpoint> {
-        let source: &str = &self.code.view.legend().source(self.at.source).name;
-        self.code
-            .breakpoints
-            .iter()
-            .find(|set: &&LineBreakpoint| set.line.line == self.at.line && set.line.source == source)
+        let source = &self.code.view.legend().source(self.at.source).name;
+        self.code.breakpoints.iter().find(|set| set.line.line == self.at.line && set.line.source == *source)
     }
 
     pub fn show_breakpoint_menu(&self, ui: &mut Ui, actions: &mut Vec<Action>) {
         let CodeInput { view, selection, .. } = self.code;
-        let line: LineName = LineName::of(view.legend(), self.at);
+        let line = LineName::of(view.legend(), self.at);
         BreakpointMenu { view, line: &line, existing: self.breakpoint(), selected: selection.instance }
             .show(ui, actions);
     }
@@ -82,7 +79,7 @@ pub(super) fn show(ui: &mut Ui, line: &MenuLine, actions: &mut Vec<Action>) {
 
 fn name_items(ui: &mut Ui, line: &MenuLine, actions: &mut Vec<Action>) {
     let Some(word) = line.name else { return };
-    let name: String = clip(word.text(line.code.view.legend()), LONGEST_NAME);
+    let name = clip(word.text(line.code.view.legend()), LONGEST_NAME);
     if menu_item(ui, icon::ARROW_BEND_DOWN_RIGHT, &format!("Go to the definition of {name}"), "F12") {
         actions.push(Action::Navigation(NavigationAction::LookUp(Lookup::Definition, Some(word))));
     }
@@ -106,7 +103,7 @@ fn running_items(ui: &mut Ui, line: &MenuLine, actions: &mut Vec<Action>) {
     if menu_item(ui, icon::REWIND, "Run back to this line", "") {
         actions.push(Action::Search(Goal::Lines(vec![line.at]), Direction::Back));
     }
-    let existing: Option<&LineBreakpoint> = line.breakpoint();
+    let existing = line.breakpoint();
     if menu_item(ui, icon::HAND_PALM, if existing.is_some() { "Remove the breakpoint" } else { "Set a breakpoint" }, "")
     {
         actions.push(match existing {

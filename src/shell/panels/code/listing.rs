@@ -219,8 +219,8 @@ fn show_gutter(ui: &Ui, row: &Response, gutter: f32, at: Position, input: &Listi
         Some(Reach::Jump) => "Exploring ran this line only after a jump. Click for a breakpoint.",
         Some(Reach::Play) | None => "Click for a breakpoint, or right-click for one with a condition.",
     };
-    let line: MenuLine = input.menu_line(at);
-    let response: Response = ui.interact(area, row.id.with("gutter"), Sense::CLICK).on_hover_ui(|ui: &mut Ui| {
+    let line = input.menu_line(at);
+    let response = ui.interact(area, row.id.with("gutter"), Sense::CLICK).on_hover_ui(|ui| {
         ui.set_max_width(ui.spacing().tooltip_width);
         match line.breakpoint() {
             Some(breakpoint) => ui.label(breakpoints::detail(breakpoint, input.code.view).job),
@@ -238,7 +238,7 @@ fn show_gutter(ui: &Ui, row: &Response, gutter: f32, at: Position, input: &Listi
     if response.clicked() {
         actions.push(Action::ToggleBreakpoint(at));
     }
-    response.context_menu(|ui: &mut Ui| {
+    response.context_menu(|ui| {
         line.show_breakpoint_menu(ui, actions);
         ui.separator();
         line.show_log_item(ui, actions);

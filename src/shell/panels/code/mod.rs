@@ -26,7 +26,7 @@ use crate::shell::editor::CodeSlot;
 use crate::shell::look::highlight::Highlighted;
 use crate::shell::look::widgets::{self, PADDING, words};
 use crate::shell::look::{THEME, icon, medium};
-use crate::shell::navigation::{Lookup, NavigationAction, NavigationState};
+use crate::shell::navigation::{NavigationAction, NavigationState};
 use crate::shell::selection::Selection;
 use crate::shell::state::WindowState;
 use crate::shell::stopping::LineBreakpoint;
@@ -104,8 +104,8 @@ impl CodePanel {
         let Some(source) = input.selection.source_id(input.view.legend()) else {
             widgets::header(ui, |ui| widgets::title(ui, "Code"));
             widgets::empty_state(ui, icon::CODE, "Select an instance or an event to read its code.");
-            let asked: Option<Lookup> = input.navigation.asked_of_code_pane;
-            actions.extend(asked.map(|lookup: Lookup| Action::Navigation(NavigationAction::LookUp(lookup, None))));
+            let asked = input.navigation.asked_of_code_pane;
+            actions.extend(asked.map(|lookup| Action::Navigation(NavigationAction::LookUp(lookup, None))));
             return actions;
         };
         let slot = CodeSlot::of(&input.view.document, source);
@@ -143,7 +143,7 @@ impl CodePanel {
 
     fn show_listing(&mut self, ui: &mut Ui, source: SourceId, input: &CodeInput, actions: &mut Vec<Action>) {
         let view = input.view;
-        let legend: &Legend = view.legend();
+        let legend = view.legend();
         let notes_key = NotesKey { view_serial: input.view_serial, source, instance: input.selection.instance };
         if self.notes_key != Some(notes_key) {
             self.notes_key = Some(notes_key);

@@ -3,7 +3,7 @@
 mod prompt;
 mod transcript;
 
-use egui_macroquad::egui::{Rect, Ui};
+use egui_macroquad::egui::Ui;
 use prompt::Prompt;
 use transcript::Transcript;
 
@@ -25,7 +25,7 @@ pub struct ConsoleInput<'a> {
 
 impl<'a> ConsoleInput<'a> {
     pub fn of(view: &'a MomentView, state: &'a WindowState) -> Self {
-        let scope: ConsoleScope = view.console_scope(Subject::Running { selected: state.document.selection.instance });
+        let scope = view.console_scope(Subject::Running { selected: state.document.selection.instance });
         Self { view, console: &state.document.console, scope }
     }
 }
@@ -38,9 +38,9 @@ pub struct ConsolePanel {
 
 impl ConsolePanel {
     pub fn ui(&mut self, ui: &mut Ui, input: &ConsoleInput) -> Vec<Action> {
-        let whole: Rect = ui.available_rect_before_wrap();
+        let whole = ui.available_rect_before_wrap();
         let (above, below) = whole.split_top_bottom_at_y(whole.bottom() - PROMPT_HEIGHT);
-        let mut actions: Vec<Action> = self.transcript.ui(&mut widgets::region(ui, above, "transcript"), input);
+        let mut actions = self.transcript.ui(&mut widgets::region(ui, above, "transcript"), input);
         ui.painter().hline(below.x_range(), below.top() + 0.5, THEME.hairline());
         actions.extend(self.prompt.ui(&mut widgets::region(ui, below, "prompt"), input));
         actions

@@ -1,10 +1,7 @@
 //! The line that code is typed on, with its completion and its history.
 
-use egui_macroquad::egui::text::CCursorRange;
-use egui_macroquad::egui::text_edit::TextEditState;
 use egui_macroquad::egui::{
-    Align2, Area, Context, Frame, Id, InnerResponse, InputState, Key, Memory, Modifiers, Order, Pos2, Rect, Response,
-    RichText, TextEdit, Ui, pos2, vec2,
+    Align2, Area, Context, Frame, Id, Key, Modifiers, Order, Response, RichText, TextEdit, Ui, pos2, vec2,
 };
 
 use super::ConsoleInput;
@@ -37,20 +34,19 @@ pub struct Prompt {
 
 impl Prompt {
     pub fn ui(&mut self, ui: &mut Ui, input: &ConsoleInput) -> Vec<Action> {
-        let mut actions: Vec<ConsoleAction> = Vec::new();
-        let id: Id = ui.id().with("field");
-        let area: Rect =
-            ui.max_rect().with_min_x(ui.max_rect().left() + PADDING).with_max_x(ui.max_rect().right() - 6.0);
-        let ui: &mut Ui = &mut widgets::strip(ui, area);
+        let mut actions = Vec::new();
+        let id = ui.id().with("field");
+        let area = ui.max_rect().with_min_x(ui.max_rect().left() + PADDING).with_max_x(ui.max_rect().right() - 6.0);
+        let ui = &mut widgets::strip(ui, area);
         show_speaker(ui, input);
-        let mut is_entered: bool = false;
-        if ui.memory(|memory: &Memory| memory.has_focus(id)) {
+        let mut is_entered = false;
+        if ui.memory(|memory| memory.has_focus(id)) {
             is_entered = self.take_keys(ui, id, input);
             if input.console.vocabulary_build != Some(input.view.document.build) {
                 actions.push(ConsoleAction::FetchVocabulary);
             }
         }
-        let field: Response = widgets::from_right(ui, |ui: &mut Ui| {
+        let field = widgets::from_right(ui, |ui| {
             if !input.console.entries.is_empty() && widgets::icon_button(ui, icon::BROOM, "Clear").clicked() {
                 actions.push(ConsoleAction::Clear);
             }
@@ -77,17 +73,17 @@ impl Prompt {
     }
 
     fn show_field(&mut self, ui: &mut Ui, id: Id) -> Response {
-        let hint: RichText = RichText::new("An expression or a statement").color(THEME.text.faint);
-        let field: TextEdit<'_> = TextEdit::singleline(&mut self.text).id(id).hint_text(hint).font(mono(FONT_SIZE));
+        let hint = RichText::new("An expression or a statement").color(THEME.text.faint);
+        let field = TextEdit::singleline(&mut self.text).id(id).hint_text(hint).font(mono(FONT_SIZE));
         // Tab completes, so it must not move the focus on.
-        let field: TextEdit<'_> = field.lock_focus(true).frame(false).text_color(THEME.text.strong);
+        let field = field.lock_focus(true).frame(false).text_color(THEME.text.strong);
         ui.add(field.desired_width(ui.available_width()))
     }
 
     /// Takes the keys that mean more here than in any other field, and returns whether Enter was one.
     fn take_keys(&mut self, ui: &Ui, id: Id, input: &ConsoleInput) -> bool {
-        let count: usize = self.completions.candidates.len();
-        let history: &[String] = &input.console.history;
+        let count = self.completions.candidates.len();
+        let history = &input.console.history;
         if ui.input_mut(|events| events.consume_key(Modifiers::NONE, Key::Tab)) {
             if count == 0 {
                 self.complete(ui.ctx(), id, input);
@@ -121,7 +117,7 @@ impl Prompt {
     }
 
     fn complete(&mut self, ctx: &Context, id: Id, input: &ConsoleInput) {
-        let typed: &str = &self.text[..self.cursor(ctx, id)];
+        let typed = &self.text[..self.cursor(ctx, id)];
         self.completions = Completions::of(typed, input.view, input.scope, &input.console.vocabulary);
         self.chosen = 0;
         let Completions { start, candidates } = &mut self.completions;
@@ -132,10 +128,9 @@ impl Prompt {
 
     fn accept(&mut self, ctx: &Context, id: Id, index: usize) {
         let Completions { start, candidates } = std::mem::take(&mut self.completions);
-        let end: usize = self.cursor(ctx, id);
+        let end = self.cursor(ctx, id);
         // The cursor may have been moved out of the word since.
-        let is_in_word =
-            |word: &str| word.chars().all(|character: char| character.is_alphanumeric() || character == '_');
+        let is_in_word = |word: &str| word.chars().all(|character| character.is_alphanumeric() || character == '_');
         if let Some(candidate) = candidates.get(index).filter(|_| self.text.get(start..end).is_some_and(is_in_word)) {
             self.text.replace_range(start..end, &candidate.text);
             self.set_cursor(ctx, id, start + candidate.text.len());
@@ -144,11 +139,9 @@ impl Prompt {
 
     /// In bytes.
     fn cursor(&self, ctx: &Context, id: Id) -> usize {
-        let range: Option<CCursorRange> =
-            TextEdit::load_state(ctx, id).and_then(|state: TextEditState| state.cursor.char_range());
-        let character: Option<(usize, char)> =
-            range.and_then(|range: CCursorRange| self.text.char_indices().nth(range.primary.index));
-        character.map_or(self.text.len(), |(offset, _): (usize, char)| offset)
+        let range = TextEdit::load_state(ctx, id).and_then(|state| state.cursor.char_range());
+        let character = range.and_then(|range| self.text.char_indices().nth(range.primary.index));
+        character.map_or(self.text.len(), |(offset, _)| offset)
     }
 
     fn set_cursor(&self, ctx: &Context, id: Id, offset: usize) {
@@ -162,12 +155,12 @@ impl Prompt {
         if self.completions.candidates.is_empty() {
             return;
         }
-        let indent: f32 = widgets::text_width(ui, before, mono(FONT_SIZE)).min(field.rect.width());
-        let corner: Pos2 = pos2(field.rect.left() + indent - PADDING, field.rect.top() - 8.0);
-        let area: Area = Area::new(field.id.with("candidates")).order(Order::Foreground).pivot(Align2::LEFT_BOTTOM);
-        let list: InnerResponse<Option<usize>> = area.fixed_pos(corner).show(ui.ctx(), |ui: &mut Ui| {
-            Frame::menu(ui.style()).inner_margin(3).show(ui, |ui: &mut Ui| self.show_rows(ui)).inner
-        });
+        let indent = widgets::text_width(ui, before, mono(FONT_SIZE)).min(field.rect.width());
+        let corner = pos2(field.rect.left() + indent - PADDING, field.rect.top() - 8.0);
+        let area = Area::new(field.id.with("candidates")).order(Order::Foreground).pivot(Align2::LEFT_BOTTOM);
+        let list = area
+            .fixed_pos(corner)
+            .show(ui.ctx(), |ui| Frame::menu(ui.style()).inner_margin(3).show(ui, |ui| self.show_rows(ui)).inner);
         self.is_list_hovered = list.response.contains_pointer();
         if let Some(index) = list.inner {
             self.accept(ui.ctx(), field.id, index);
@@ -178,12 +171,12 @@ impl Prompt {
     /// Returns the one that was clicked.
     fn show_rows(&self, ui: &mut Ui) -> Option<usize> {
         ui.spacing_mut().item_spacing.y = 0.0;
-        let first: usize = (self.chosen + 1).saturating_sub(SHOWN_CANDIDATES);
+        let first = (self.chosen + 1).saturating_sub(SHOWN_CANDIDATES);
         let mut clicked: Option<usize> = None;
         for (index, candidate) in self.completions.candidates.iter().enumerate().skip(first).take(SHOWN_CANDIDATES) {
-            let row: Response = widgets::clickable(ui, vec2(LIST_WIDTH, ROW_HEIGHT), &candidate.text);
-            let area: Rect = widgets::row_background(ui, &row, index == self.chosen);
-            let kind_left: f32 = words(candidate.kind.name(), THEME.text.faint).paint_right(ui.painter(), area);
+            let row = widgets::clickable(ui, vec2(LIST_WIDTH, ROW_HEIGHT), &candidate.text);
+            let area = widgets::row_background(ui, &row, index == self.chosen);
+            let kind_left = words(candidate.kind.name(), THEME.text.faint).paint_right(ui.painter(), area);
             code(&candidate.text, THEME.text.strong).paint(ui.painter(), area.with_max_x(kind_left - 8.0));
             clicked = clicked.or(row.clicked().then_some(index));
         }
@@ -192,12 +185,12 @@ impl Prompt {
 }
 
 fn show_speaker(ui: &mut Ui, input: &ConsoleInput) {
-    let speaker: String = input.view.speaker(input.scope);
-    let tip: String = match input.scope.this {
+    let speaker = input.view.speaker(input.scope);
+    let tip = match input.scope.this {
         _ if input.scope.has_locals => format!("Code runs as {speaker}, with the locals of the halted line"),
         Owner::Instance(_) => format!("Code runs as {speaker}. Select another instance to run as that one"),
         _ => "Code runs as no instance. Select one to run as it".to_owned(),
     };
-    let label: RichText = RichText::new(format!("{} ›", clip(&speaker, LONGEST_SPEAKER))).font(mono(FONT_SIZE));
+    let label = RichText::new(format!("{} ›", clip(&speaker, LONGEST_SPEAKER))).font(mono(FONT_SIZE));
     ui.label(label.color(THEME.signal.this)).on_hover_text(tip);
 }

@@ -20,7 +20,7 @@ pub enum Gap {
 }
 
 pub fn gaps(coverage: &Coverage) -> Vec<Gap> {
-    let events: Vec<CodedEvent> = never_reached(&coverage.events);
+    let events = never_reached(&coverage.events);
     let listed: FxHashSet<_> = events.iter().map(|event| event.source).collect();
     let mut lines = never_reached(&coverage.lines);
     lines.retain(|at| !listed.contains(&at.source));

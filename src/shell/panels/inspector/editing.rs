@@ -30,7 +30,7 @@ impl Editing {
             return None;
         }
         let InspectorRow::Variable(row) = &rows[index] else { return None };
-        let editor: ValueEditor = ValueEditor::open(view, rows::path_to(rows, index), &row.value)?;
+        let editor = ValueEditor::open(view, rows::path_to(rows, index), &row.value)?;
         widgets::row_button(ui, response, area, icon::PENCIL_SIMPLE, "Change it, and start a new future").then(|| {
             self.editor = Some(editor);
             ui.ctx().request_repaint();
@@ -51,11 +51,10 @@ impl Editing {
         if !editor.is_for(&row.place, row.depth) {
             return false;
         }
-        let area: Rect = widgets::row_background(ui, response, true);
-        let name_left: f32 = area.left() + CARET_WIDTH + row.depth as f32 * INDENT;
-        let value_left: f32 =
-            (response.rect.left() + response.rect.width() * NAME_SHARE).max(name_left + LEAST_NAME_WIDTH);
-        let name_area: Rect = area.with_min_x(name_left).with_max_x(value_left - 6.0);
+        let area = widgets::row_background(ui, response, true);
+        let name_left = area.left() + CARET_WIDTH + row.depth as f32 * INDENT;
+        let value_left = (response.rect.left() + response.rect.width() * NAME_SHARE).max(name_left + LEAST_NAME_WIDTH);
+        let name_area = area.with_min_x(name_left).with_max_x(value_left - 6.0);
         code(row.place.slot.to_string(), THEME.text.normal).paint(ui.painter(), name_area);
         match editor.ui(ui, area.with_min_x(value_left - 4.0), view) {
             EditorOutcome::Open => return true,

@@ -95,9 +95,9 @@ impl InspectorPanel {
             if self.editing.show_field(ui, &self.rows[index], &response, input.view, &mut actions) {
                 return;
             }
-            let is_chosen: bool =
+            let is_chosen =
                 matches!(&self.rows[index], InspectorRow::Variable(row) if input.selection.place.as_ref() == Some(&row.place));
-            let mut area: Rect = widgets::row_background(ui, &response, is_chosen);
+            let mut area = widgets::row_background(ui, &response, is_chosen);
             actions.extend(self.editing.show_pencil(ui, &self.rows, index, &response, &mut area, input.view));
             if let Some(fold) = show_row(ui, &self.rows[index], area, response, input, &mut actions) {
                 if !self.toggled.remove(&fold) {
@@ -209,10 +209,9 @@ fn show_variable(
     }
     code(&name, THEME.text.normal).paint(ui.painter(), area.with_max_x(value_left - NAME_GAP));
     // Beside the buttons there may be room for only one value, which must be the present one.
-    let is_crowded: bool = response.contains_pointer()
+    let is_crowded = response.contains_pointer()
         && value_left + widgets::text_width(ui, &value_text, mono(VALUE_SIZE)) > area.right();
-    let value: Phrase =
-        if is_crowded { code(input.view.legend().value_label(&row.value), THEME.text.strong) } else { value };
+    let value = if is_crowded { code(input.view.legend().value_label(&row.value), THEME.text.strong) } else { value };
     let value_right = value.paint(ui.painter(), area.with_min_x(value_left));
     if response.clicked() {
         actions.push(Action::AskWhyValue(place.clone()));

@@ -101,7 +101,7 @@ pub fn list(
 pub fn path_to(rows: &[InspectorRow], index: usize) -> Vec<Place> {
     let InspectorRow::Variable(last) = &rows[index] else { return Vec::new() };
     let holder_at = |depth: usize| {
-        rows[..=index].iter().rev().find_map(|row: &InspectorRow| match row {
+        rows[..=index].iter().rev().find_map(|row| match row {
             InspectorRow::Variable(row) if row.depth == depth => Some(row.place.clone()),
             _ => None,
         })

@@ -3,7 +3,7 @@
 mod frames;
 mod table;
 
-use egui_macroquad::egui::{Rect, Response, Sense, Ui, vec2};
+use egui_macroquad::egui::{Sense, Ui, vec2};
 use table::Table;
 
 use crate::debugger::profiling::{Breakdown, NOT_TIME, ProfileRequest, WorkProfile};
@@ -40,11 +40,11 @@ impl<'a> ProfileInput<'a> {
 
     /// What the scope asks for, and the answer if there is one.
     fn wanted(&self) -> (ProfileRequest, Option<&'a WorkProfile>) {
-        let frame: u32 = self.view.moment.frame;
+        let frame = self.view.moment.frame;
         match self.profiling.scope {
             ProfileScope::Frame => (
                 ProfileRequest::Frame(frame),
-                self.profiling.of_frame.as_deref().filter(|known: &&WorkProfile| known.first_frame == frame),
+                self.profiling.of_frame.as_deref().filter(|known| known.first_frame == frame),
             ),
             ProfileScope::WholeRun => (ProfileRequest::WholeRun, self.profiling.of_run.as_deref()),
         }
@@ -60,7 +60,7 @@ pub struct ProfilePanel {
 
 impl ProfilePanel {
     pub fn ui(&mut self, ui: &mut Ui, input: &ProfileInput) -> Vec<Action> {
-        let mut actions: Vec<Action> = Vec::new();
+        let mut actions = Vec::new();
         if input.view.legend().language != Language::Gml {
             widgets::empty_state(ui, icon::GAUGE, "Only GameMaker code can be profiled.");
             return actions;
@@ -69,12 +69,12 @@ impl ProfilePanel {
             widgets::empty_state(ui, icon::GAUGE, NOTHING_RUNS);
             return actions;
         }
-        let (request, profile): (ProfileRequest, Option<&WorkProfile>) = input.wanted();
-        let is_due: bool = profile.is_none() && input.profiling.asked != Some(request);
+        let (request, profile) = input.wanted();
+        let is_due = profile.is_none() && input.profiling.asked != Some(request);
         if is_due && input.profiling.scope == ProfileScope::Frame && !input.status.is_playing {
             actions.push(Action::Profile(ProfileAction::Measure(request)));
         }
-        widgets::header(ui, |ui: &mut Ui| self.show_controls(ui, input, &mut actions));
+        widgets::header(ui, |ui| self.show_controls(ui, input, &mut actions));
         if let Some(run) = &input.profiling.of_run {
             self.frames.ui(ui, run, input.view.moment.frame, &mut actions);
         }
@@ -99,7 +99,7 @@ impl ProfilePanel {
             actions.push(Action::Profile(ProfileAction::SetScope(scope)));
         }
         self.breakdown = widgets::segmented(ui, self.breakdown, &BREAKDOWNS).unwrap_or(self.breakdown);
-        let (request, profile): (ProfileRequest, Option<&WorkProfile>) = input.wanted();
+        let (request, profile) = input.wanted();
         let is_behind =
             |run: &WorkProfile| request == ProfileRequest::WholeRun && run.last_frame() < last_frame(input.view);
         if input.status.is_resting
@@ -112,16 +112,14 @@ impl ProfilePanel {
 }
 
 fn show_summary(ui: &mut Ui, profile: &WorkProfile) {
-    let (rect, response): (Rect, Response) =
-        ui.allocate_exact_size(vec2(ui.available_width(), SUMMARY_HEIGHT), Sense::hover());
+    let (rect, response) = ui.allocate_exact_size(vec2(ui.available_width(), SUMMARY_HEIGHT), Sense::hover());
     ui.add_space(-ui.spacing().item_spacing.y);
-    let frames: String = match (profile.first_frame, profile.last_frame()) {
+    let frames = match (profile.first_frame, profile.last_frame()) {
         (first, last) if first == last => format!("Frame {first}"),
         (first, last) => format!("Frames {first} to {}", thousands(last.into())),
     };
-    let [code, engine, collector]: [f64; 3] =
-        [profile.code, profile.engine, profile.collector].map(|work: u64| profile.share(work));
-    let shares: String = format!("Code {code:.0}%, engine {engine:.0}%, collector {collector:.0}%");
+    let [code, engine, collector] = [profile.code, profile.engine, profile.collector].map(|work| profile.share(work));
+    let shares = format!("Code {code:.0}%, engine {engine:.0}%, collector {collector:.0}%");
     words(format!("{frames}: {} units", thousands(profile.total())), THEME.text.strong)
         .words(format!(" of the simulator's work, not GameMaker's time. {shares}"), THEME.text.muted)
         .paint(ui.painter(), rect.shrink2(vec2(PADDING, 0.0)));

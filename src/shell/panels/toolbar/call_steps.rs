@@ -1,6 +1,6 @@
 //! The controls for stepping over and out of calls.
 
-use egui_macroquad::egui::{InputState, Ui};
+use egui_macroquad::egui::Ui;
 
 use crate::debugger::{MomentView, StepUnit};
 use crate::explain::Direction;
@@ -37,7 +37,7 @@ const CALL_STEPS: [CallStep; 2] = [
 
 /// They step back while Shift is down, as their keys do.
 pub fn buttons(ui: &mut Ui, actions: &mut Vec<Action>) {
-    let goes_back: bool = ui.input(|input: &InputState| input.modifiers.shift);
+    let goes_back = ui.input(|input| input.modifiers.shift);
     for (index, CallStep { unit, word, key, glyph, glyph_back }) in CALL_STEPS.into_iter().enumerate() {
         if index > 0 {
             // With no gap they are as wide as the speed menu that they replace, so nothing after them moves.
