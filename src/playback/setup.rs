@@ -120,6 +120,11 @@ impl RunSetup {
         self.godot_project.as_ref()
     }
 
+    /// Those that it was read from, whether or not its code has been edited since.
+    pub fn files_read(&self) -> impl Iterator<Item = &Path> {
+        self.stamps.iter().map(|stamp| stamp.path.as_path())
+    }
+
     /// Whether any of its files has changed since it was opened, or since this was last asked.
     pub fn changed_on_disk(&mut self) -> bool {
         // A script's other files are read as it is compiled.

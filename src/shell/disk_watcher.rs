@@ -54,7 +54,7 @@ impl WatchedFolder {
                 None => Self::Project(folder.root().to_owned()),
             });
         }
-        let opened = setup.code_path().and_then(|file| file.canonicalize().ok());
+        let opened = setup.files_read().filter_map(|file| file.canonicalize().ok());
         let named = setup.godot_project().into_iter().flat_map(|project| project.stamps()).map(|stamp| stamp.path);
         let parents: BTreeSet<_> = named.chain(opened).filter_map(|file| Some(file.parent()?.to_owned())).collect();
         (!parents.is_empty()).then_some(Self::Parents(parents))

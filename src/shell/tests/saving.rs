@@ -13,6 +13,7 @@ use crate::playback::{Options, RunSource};
 use crate::shell::Shot;
 use crate::shell::action::{Action, DialogRequest};
 use crate::shell::app::App;
+use crate::shell::disk_watcher::WatchedFolder;
 use crate::shell::editor::{CodeSlot, DraftEdit};
 use crate::shell::exploring::ExploreFrom;
 use crate::shell::layout::{LayoutAction, Panel};
@@ -203,4 +204,17 @@ fn a_reload_that_does_not_compile_is_told_of_though_the_stage_is_out_of_view() {
     write(&file, SCENE.replace("n += 1;", "if (")).unwrap();
     window.apply(Action::Reload);
     window.screen.assert_shows(&["This is the last run that worked."]);
+}
+
+#[test]
+fn an_edited_file_is_still_watched() {
+    let script = "func _init():\n\tprint(1)\n";
+    for (name, text, edit) in
+        [("a.json", SCENE, set_step("n += 2;")), ("a.gd", script, set_script("var n = 2\nfunc _init():\n\tpass\n"))]
+    {
+        let (folder, _file, mut window) = open(name, text);
+        window.apply(edit);
+        let parent = WatchedFolder::Parents([folder.path().canonicalize().unwrap()].into());
+        assert_eq!(WatchedFolder::of(&window.view().document.own_setup), Some(parent));
+    }
 }
