@@ -239,6 +239,7 @@ fn show_summary(ui: &mut Ui, document: &Document) {
                 counted(project.scripts.len(), "script"),
             ];
             prose(&counts.join(", "), THEME.text.muted).show(ui);
+            show_unreadable(ui, &project.unreadable);
             if project.folder.as_ref().is_some_and(|folder| folder.archive_file().is_some()) {
                 PROJECT_HINT
             } else {
@@ -248,4 +249,12 @@ fn show_summary(ui: &mut Ui, document: &Document) {
         (None, None) => "Press F11 to run a line, or F10 for the next step of a loop. Shift goes back.",
     };
     paragraphs(ui, text);
+}
+
+/// Without them, what runs is not the game that its author has.
+fn show_unreadable(ui: &mut Ui, files: &[String]) {
+    let Some((first, others)) = files.split_first() else { return };
+    let more = if others.is_empty() { String::new() } else { format!(" and {}", counted(others.len(), "more file")) };
+    let warning = format!("{}  `{first}`{more} could not be read. The Problems panel says why.", icon::WARNING);
+    prose(&warning, THEME.signal.warning).show(ui);
 }

@@ -9,7 +9,7 @@ use crate::playback::LogLine;
 use crate::shell::action::Action;
 use crate::shell::look::widgets::{self, code, menu_item, prose, words};
 use crate::shell::look::{RowList, SearchResults, THEME, icon, mono};
-use crate::trace::{Language, counted};
+use crate::trace::{Language, Legend, counted};
 
 const LINE_HEIGHT: f32 = 19.0;
 /// A list longer than this gets a search box.
@@ -110,7 +110,7 @@ impl ProblemsPanel {
         widgets::padded_scroll(ui, "problems", |ui| {
             ui.spacing_mut().item_spacing.y = 0.0;
             for problem in found.iter().take(MOST_PROBLEMS) {
-                show_problem(ui, problem, &mut actions);
+                show_problem(ui, problem, view.legend(), &mut actions);
             }
             if found.len() > MOST_PROBLEMS {
                 let hidden = counted(found.len() - MOST_PROBLEMS, "more problem");
@@ -121,10 +121,11 @@ impl ProblemsPanel {
     }
 }
 
-fn show_problem(ui: &mut Ui, problem: &Problem, actions: &mut Vec<Action>) {
+fn show_problem(ui: &mut Ui, problem: &Problem, legend: &Legend, actions: &mut Vec<Action>) {
     let (label, colour) = problem_badge(problem.kind);
     let indent = widgets::badge_width(ui, label) + 7.0;
-    let mut job = prose(&clip(&problem.text, LONGEST_PROBLEM), THEME.text.normal).job;
+    let place = problem.at.map(|at| format!("  {}", legend.position_label(at))).unwrap_or_default();
+    let mut job = prose(&clip(&problem.text, LONGEST_PROBLEM), THEME.text.normal).code(place, THEME.text.muted).job;
     job.wrap.max_width = ui.available_width() - indent;
     let galley = ui.painter().layout_job(job);
     let (rect, row) = ui.allocate_exact_size(vec2(ui.available_width(), galley.size().y + 6.0), Sense::CLICK);

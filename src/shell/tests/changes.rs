@@ -19,7 +19,7 @@ use crate::shell::changes::ChangeAction;
 use crate::shell::disk_watcher::{DiskNews, DiskWatcher, WatchedFolder};
 use crate::shell::editor::{CodeSlot, DraftEdit};
 use crate::shell::keys::RIGHT;
-use crate::shell::layout::Panel;
+use crate::shell::layout::{LayoutAction, Panel};
 use crate::shell::look::icon;
 
 const BASKET_STEP: &str = "objects/obj_basket/Step_0.gml";
@@ -309,4 +309,14 @@ fn a_played_run_outlasts_a_change_to_its_scenes_input() {
     fs::write(&file, scene(r#"{"frame": 9, "key": "a"}"#)).unwrap();
     await_reload(&mut window, 0);
     assert_eq!(window.state(&["o.x"]), "frame 2: 1");
+}
+
+#[test]
+fn a_merge_conflict_is_named_as_the_project_opens_and_each_error_has_its_place() {
+    let balloon = Balloon::new();
+    fs::write(balloon.folder().join(BASKET_STEP), "<<<<<<< HEAD\nx = 1;\n=======\nx = 2;\n>>>>>>> other\n").unwrap();
+    let mut window = Window::open(RunSource::Path(balloon.folder()));
+    window.screen.assert_shows(&[&format!("{BASKET_STEP} could not be read")]);
+    window.apply(Action::Layout(LayoutAction::ToggleFill(Some(Panel::Problems))));
+    window.screen.assert_shows(&["merge conflict", "obj_basket.step:1"]);
 }
