@@ -2,6 +2,8 @@
 
 mod compiler;
 mod console;
+#[cfg(test)]
+mod growth_tests;
 mod hooked;
 mod interpreter;
 pub mod iterators;

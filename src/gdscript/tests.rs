@@ -44,7 +44,7 @@ const EDGES: &[&str] = &[
     "true",
 ];
 
-fn run(script: &Script, tracer: Option<&mut dyn Tracer>, cancelled: bool) -> (Script, Outcome, Vec<String>) {
+pub(super) fn run(script: &Script, tracer: Option<&mut dyn Tracer>, cancelled: bool) -> (Script, Outcome, Vec<String>) {
     let mut script = script.clone();
     let mut lines = Vec::new();
     let cancel = AtomicBool::new(cancelled);
@@ -191,6 +191,14 @@ fn a_method_with_a_near_name_may_still_be_unmodelled() {
     let errors = run(&compile("func _ready(): 'a'.sha256_text()").unwrap(), None, false).1.errors;
     let help = "did you mean `sha1_text`? Otherwise, if Godot has this method, it is not modelled";
     assert_eq!(errors[0].help.as_deref(), Some(help));
+}
+
+#[test]
+fn a_colour_is_found_by_any_spelling_of_its_name() {
+    let text = "func _ready():\n\tprint(Color.DARK_SLATE_GRAY.to_html())\n\
+                \tfor text in ['teal', 'Web green', 'yellow_green', 'no such']:\n\
+                \t\tprint(Color.from_string(text, Color.RED).to_html(false))\n";
+    assert_eq!(run(&compile(text).unwrap(), None, false).2, ["2f4f4fff", "008080", "008000", "9acd32", "ff0000"]);
 }
 
 #[test]

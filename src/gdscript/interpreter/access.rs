@@ -4,7 +4,9 @@ use super::{Arguments, Vm, VmResult, fail, fail_with_help};
 use crate::base::{Limit, Name, did_you_mean};
 use crate::gdscript::library;
 use crate::gdscript::program::{Expr, Member, VariableId};
-use crate::gdscript::value::{Array, BaseType, CallTarget, Class, DeclaredType, Dictionary, Id, Type, Value, position};
+use crate::gdscript::value::{
+    Array, BaseType, CallTarget, Class, DeclaredType, Dictionary, Id, Text, Type, Value, position,
+};
 use crate::trace::{Cause, GdScriptError, GdScriptHelp, GdText, Slot};
 
 /// `.name` or `[index]`.
@@ -125,15 +127,18 @@ impl Vm<'_> {
         }
     }
 
-    /// Writes past any setter.
-    pub(super) fn store_variable(&mut self, owner: &Value, id: VariableId, value: Value, cause: Cause) -> VmResult<()> {
-        let variable = &self.program[id];
-        let slot = match (variable.field, owner) {
+    pub(super) fn storage_of(&mut self, owner: &Value, id: VariableId) -> Option<&mut Value> {
+        match (self.program[id].field, owner) {
             (None, _) => self.state.statics.get_mut(id.0 as usize),
             (Some(field), &Value::Object(object)) => self.state.heap.objects[object].fields.get_mut(field),
             _ => None,
-        };
-        let Some(slot) = slot else { return fail(GdScriptError::MemberWithoutInstance) };
+        }
+    }
+
+    /// Writes past any setter.
+    pub(super) fn store_variable(&mut self, owner: &Value, id: VariableId, value: Value, cause: Cause) -> VmResult<()> {
+        let variable = &self.program[id];
+        let Some(slot) = self.storage_of(owner, id) else { return fail(GdScriptError::MemberWithoutInstance) };
         let old = std::mem::replace(slot, value.clone());
         let holder = self.holder(owner, id);
         self.notice_field_state(&holder, id, &value);
@@ -173,11 +178,10 @@ impl Vm<'_> {
         Ok(Some(item))
     }
 
-    fn get_character(&mut self, text: &str, index: i64) -> VmResult<Option<Value>> {
-        self.spend(text.len() / 64)?;
-        // Only a negative index needs the characters counted.
-        let index = if index < 0 { position(index, text.chars().count()) } else { usize::try_from(index).ok() };
-        let Some(character) = index.and_then(|index| text.chars().nth(index)) else { return Ok(None) };
+    fn get_character(&mut self, text: &Text, index: i64) -> VmResult<Option<Value>> {
+        let Some(character) = position(index, text.characters()).and_then(|index| text.character(index)) else {
+            return Ok(None);
+        };
         self.new_string(character).map(Some)
     }
 

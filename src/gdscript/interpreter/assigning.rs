@@ -8,7 +8,7 @@ use crate::gdscript::value::{Value, position};
 use crate::trace::{Cause, GdScriptError, GdText};
 
 /// The target of an assignment, with its owners already evaluated.
-enum Location<'a> {
+pub(super) enum Location<'a> {
     Local(usize),
     Variable(VariableId),
     /// A part of `owner`. A vector or string is a copy, so it goes back to its `home` when changed.
@@ -23,12 +23,18 @@ enum Location<'a> {
 impl<'a> Vm<'a> {
     pub(super) fn assign(&mut self, target: &'a Expr, operator: Option<Operator>, value: &'a Expr) -> VmResult<()> {
         let location = self.locate(target)?;
-        let mut new = self.evaluate(value)?;
-        if let Some(operator) = operator {
-            let old = self.load(&location)?;
-            new = self.binary(operator, &old, &new)?;
-        }
-        self.store(&location, new, Provenance::of(value))
+        let sum = match operator {
+            None => self.evaluate_sum(value)?,
+            Some(operator) => {
+                let operand = self.evaluate(value)?;
+                let old = self.load(&location)?;
+                match (operator, &old) {
+                    (Operator::Add, Value::String(_)) => self.add_to_sum(old.into(), &operand)?,
+                    _ => self.binary(operator, &old, &operand)?.into(),
+                }
+            }
+        };
+        self.store_sum(location, sum, Provenance::of(value))
     }
 
     fn locate(&mut self, target: &'a Expr) -> VmResult<Location<'a>> {
@@ -70,7 +76,7 @@ impl<'a> Vm<'a> {
         Ok(self.pin(value))
     }
 
-    fn store(&mut self, location: &Location<'_>, value: Value, provenance: Provenance) -> VmResult<()> {
+    pub(super) fn store(&mut self, location: &Location<'_>, value: Value, provenance: Provenance) -> VmResult<()> {
         self.ticks += 1;
         match location {
             Location::Local(local) => self.set_local(*local, value, provenance, Cause::Assignment),
@@ -105,13 +111,11 @@ impl<'a> Vm<'a> {
                 Ok(name.and_then(|name| math.with_field(name, value)).map(Value::from))
             }
             (Value::String(text), Some(new)) => {
-                self.spend(text.len() / 8)?;
-                let index = selector.index().and_then(|index| position(index, text.chars().count()));
-                let Some((start, old)) = index.and_then(|index| text.char_indices().nth(index)) else {
+                let Some(index) = selector.index().and_then(|index| position(index, text.characters())) else {
                     return Ok(None);
                 };
-                let new: String = new.chars().take(1).collect();
-                self.new_string([&text[..start], &new, &text[start + old.len_utf8()..]].concat()).map(Some)
+                self.new_string([text.part(0, index), new.part(0, 1), text.part(index + 1, usize::MAX)].concat())
+                    .map(Some)
             }
             _ => Ok(None),
         }

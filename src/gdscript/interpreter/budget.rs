@@ -8,7 +8,7 @@ use std::sync::atomic::Ordering;
 
 use super::{Fault, Vm, VmResult};
 use crate::base::Limit;
-use crate::gdscript::value::{Array, BaseType, CallTarget, Callable, Dictionary, Heap, Id, Object, Type, Value};
+use crate::gdscript::value::{Array, BaseType, CallTarget, Callable, Dictionary, Heap, Id, Object, Text, Type, Value};
 
 /// A tick is about one node of an expression, or one item that a built-in handles.
 pub const TICKS_PER_STEP: u64 = 3;
@@ -21,7 +21,7 @@ const SMALLEST_COLLECTION: usize = 1 << 20;
 /// The slot and the allocator's share, of any shared value.
 pub const CELL_BYTES: usize = 128;
 /// An estimate for a vector or a short text.
-pub const SMALL_VALUE_BYTES: usize = 80;
+pub const SMALL_VALUE_BYTES: usize = 96;
 
 impl Vm<'_> {
     #[inline]
@@ -132,14 +132,14 @@ impl Vm<'_> {
     }
 
     pub fn new_string(&mut self, text: impl Into<String>) -> VmResult<Value> {
-        let text = text.into();
+        let text = Text::from(text.into());
         self.check_text(text.len())?;
         // Bytes are copied far faster than values are, so only a part of them costs time as well as memory.
         let timed_bytes = text.len() / 8;
-        self.state.heap.new_bytes += Heap::text_bytes(text.capacity()) - timed_bytes;
+        self.state.heap.new_bytes += Heap::text_bytes(text.allocated_bytes()) - timed_bytes;
         self.reserve(timed_bytes)?;
-        self.spend(4)?;
-        Ok(Value::string(text))
+        self.spend(4 + text.blocks())?;
+        Ok(Value::String(text))
     }
 
     pub fn new_array(&mut self, items: Vec<Value>) -> VmResult<Value> {

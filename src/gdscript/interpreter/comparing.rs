@@ -43,7 +43,7 @@ impl Vm<'_> {
     }
 
     fn equal_at(&mut self, left: &Value, right: &Value, depth: usize) -> VmResult<bool> {
-        self.spend(1 + text_length(left) / COMPARED_BYTES_PER_TICK)?;
+        self.spend(1 + text_length(left).min(text_length(right)) / COMPARED_BYTES_PER_TICK)?;
         if self.is_same(left, right) {
             return Ok(true);
         }
@@ -134,7 +134,7 @@ impl Vm<'_> {
     }
 
     fn order_at(&mut self, left: &Value, right: &Value, depth: usize) -> VmResult<Comparison> {
-        self.spend(1 + text_length(left) / COMPARED_BYTES_PER_TICK)?;
+        self.spend(1 + text_length(left).min(text_length(right)) / COMPARED_BYTES_PER_TICK)?;
         Ok(match (left, right) {
             (Value::Int(left), Value::Int(right)) => Comparison::Ordered(left.cmp(right)),
             (Value::Int(_) | Value::Float(_), Value::Int(_) | Value::Float(_)) => {
@@ -142,7 +142,7 @@ impl Vm<'_> {
             }
             (Value::Bool(left), Value::Bool(right)) => Comparison::Ordered(left.cmp(right)),
             (Value::String(left) | Value::StringName(left), Value::String(right) | Value::StringName(right)) => {
-                Comparison::Ordered(left.cmp(right))
+                Comparison::Ordered(left.as_str().cmp(right.as_str()))
             }
             (Value::Math(left), Value::Math(right)) if left.kind == right.kind && left.kind.is_vector() => {
                 left.parts.partial_cmp(&right.parts).into()

@@ -6,10 +6,12 @@ use std::hash::{Hash, Hasher};
 use super::{ActiveCall, RunState};
 use crate::base::{Name, clip};
 use crate::gdscript::program::{Program, VariableId};
-use crate::gdscript::value::{CallTarget, Class, ClassId, Native, Type, Value, float_text};
+use crate::gdscript::value::{CallTarget, Class, ClassId, Native, Text, Type, Value, float_text};
 use crate::trace::{Datum, HandleKind, Owner, Slot, StackFrame, Variable};
 
 const PREVIEW_BYTES: usize = 80;
+/// A datum keeps so many characters of a text.
+const RECORDED_CHARACTERS: usize = 4096;
 /// Only the locals of so many innermost calls are copied, as a stack may be thousands deep.
 const DETAILED_CALLS: usize = 32;
 const SHOWN_LOCALS: usize = 200;
@@ -21,6 +23,14 @@ pub struct ProbeScope {
     /// The locals, with `values` beside them.
     pub names: Vec<Name>,
     pub values: Vec<Value>,
+}
+
+/// A copy, which says so if it is cut short.
+pub(super) fn text_datum(text: &Text) -> Datum {
+    match text.characters() {
+        ..=RECORDED_CHARACTERS => Datum::text(text.as_str()),
+        count => Datum::text(format!("{}… ({count} characters)", text.part(0, RECORDED_CHARACTERS))),
+    }
 }
 
 pub struct Inspector<'a> {
@@ -43,7 +53,7 @@ impl<'a> Inspector<'a> {
             Value::Bool(flag) => Datum::Bool(*flag),
             Value::Int(int) => Datum::Int(*int),
             Value::Float(float) => Datum::Real(*float),
-            Value::String(text) | Value::StringName(text) => Datum::Text(text.clone()),
+            Value::String(text) | Value::StringName(text) => text_datum(text),
             _ => Datum::shown(value.kind().name(), self.preview(value), self.state.heap.handle(value)),
         }
     }
@@ -120,7 +130,9 @@ impl<'a> Inspector<'a> {
                 && text.chars().all(|letter| letter.is_alphanumeric() || letter == '_')
         };
         match key.text() {
-            Some(text) if (1..PREVIEW_BYTES).contains(&text.len()) && is_name(text) => Slot::Key(text.clone()),
+            Some(text) if (1..PREVIEW_BYTES).contains(&text.len()) && is_name(text) => {
+                Slot::Key(text.to_string().into())
+            }
             Some(text) => Slot::Key(format!("[{}]", self.preview(&Value::String(text.clone()))).into()),
             None => Slot::Key(format!("[{}]", self.preview(key)).into()),
         }

@@ -137,8 +137,8 @@ impl Inspector<'_> {
             }
             Walk::Characters { text, .. } => {
                 let cursor = live.state.integer();
-                let cell = |index| text.chars().nth(index).map(|character| self.preview(&Value::string(character)));
-                (window(title, text.chars().count() as i64, cursor, cell), cursor)
+                let cell = |index| text.character(index).map(|character| self.preview(&Value::string(character)));
+                (window(title, text.characters() as i64, cursor, cell), cursor)
             }
         }
     }

@@ -23,6 +23,7 @@ mod printing;
 mod recording;
 mod resources;
 mod statements;
+mod text_changes;
 
 use std::sync::atomic::AtomicBool;
 

@@ -190,8 +190,7 @@ impl Vm<'_> {
     fn contains(&mut self, collection: &Value, item: &Value) -> VmResult<Option<bool>> {
         Ok(match (collection, item.text()) {
             (Value::String(text) | Value::StringName(text), Some(part)) => {
-                self.spend(text.len() / 16)?;
-                Some(!part.is_empty() && text.contains(part.as_str()))
+                Some(library::find_text(self, text, part, 0)?.is_some())
             }
             (Value::Array(..), _) => Some(library::find_item(self, collection, item, 0..usize::MAX)?.is_some()),
             (&Value::Dictionary(id), _) => Some(self.entry(id, item)?.is_some()),

@@ -134,7 +134,7 @@ impl Vm<'_> {
     }
 
     /// The callable at the bottom of any `bind` and `unbind`.
-    pub fn innermost_callable(&mut self, mut id: Id<Callable>) -> Callable {
+    pub fn unbound(&mut self, mut id: Id<Callable>) -> Id<Callable> {
         while let Callable {
             target: CallTarget::Bind | CallTarget::Unbind(_), subject: Value::Callable(inner), ..
         } = self.heap().callables[id]
@@ -142,6 +142,11 @@ impl Vm<'_> {
             id = inner;
             self.ticks += 1;
         }
+        id
+    }
+
+    pub fn innermost_callable(&mut self, id: Id<Callable>) -> Callable {
+        let id = self.unbound(id);
         self.heap().callables[id].clone()
     }
 

@@ -156,7 +156,7 @@ impl Vm<'_> {
         value.map_or(Datum::Unset, |value| self.inspector().datum(value))
     }
 
-    fn local_place(&self, local: usize) -> Place {
+    pub(super) fn local_place(&self, local: usize) -> Place {
         let call = self.state.call_stack.last().map_or(0, |frame| frame.call);
         Place { owner: Owner::Local(call), slot: Slot::Name(self.local(local).name) }
     }

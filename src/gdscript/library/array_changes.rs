@@ -177,11 +177,14 @@ fn resize(vm: &mut Vm<'_>, args: Args<'_>, size: i64) -> VmResult<bool> {
 
 fn append_array(vm: &mut Vm<'_>, args: Args<'_>) -> VmResult<()> {
     let Some(more) = converted_items(vm, args, args.get(0))? else { return Ok(()) };
-    if more.is_empty() {
+    if more.is_empty() || !check_writable(vm, args.this)? {
         return Ok(());
     }
     vm.reserve_items(more.len(), length(vm, args) + more.len())?;
-    rearrange(vm, args, |items| items.extend(more))
+    vm.change_whole_container(args.this, |vm| {
+        vm.state.heap.arrays[args.this_array()].items.extend(more);
+        Ok(())
+    })
 }
 
 fn assign(vm: &mut Vm<'_>, args: Args<'_>) -> VmResult<()> {

@@ -10,7 +10,7 @@ use smallvec::SmallVec;
 use super::Family;
 use crate::base::Name;
 use crate::gdscript::interpreter::{Provenance, Vm, VmResult, fail};
-use crate::gdscript::value::{Array, Callable, Dictionary, Id, Math, Type, Value};
+use crate::gdscript::value::{Array, Callable, Dictionary, Id, Math, Text, Type, Value};
 use crate::trace::{CollectionChange, Effect, GdCallee, GdScriptError, GdUtilityRefusal, GdUtilityScope};
 
 /// It gives none if the built-in returns nothing.
@@ -25,6 +25,8 @@ pub struct Builtin {
     pub effect: Effect,
     /// Its `Log` or `Note` record stands for the call, which gets no `Builtin` record.
     pub is_print: bool,
+    /// Whether a call is charged for all the text that it is given, before its body runs.
+    reads_all_text: bool,
     family: Family,
     parameters: Vec<Parameter>,
     required: usize,
@@ -78,6 +80,11 @@ impl Declared<'_> {
 
     pub fn prints(self) {
         self.update(|builtin| builtin.is_print = true);
+    }
+
+    /// It reads only a part of its texts, and charges for that itself.
+    pub fn skims_text(self) {
+        self.update(|builtin| builtin.reads_all_text = false);
     }
 
     fn update(self, change: impl Fn(&mut Builtin)) {
@@ -135,6 +142,8 @@ impl Section<'_> {
                 name,
                 effect: Effect::Plain,
                 is_print: false,
+                // A container only holds text, and comparing and hashing have their own charges.
+                reads_all_text: !matches!(self.family, Family::Sequence | Family::Of(Type::Array | Type::Dictionary)),
                 family: self.family,
                 parameters: words.iter().map(|word| Parameter::named(word.trim_end_matches('?'))).collect(),
                 required: words.iter().filter(|word| !word.ends_with('?')).count(),
@@ -188,7 +197,7 @@ impl Builtin {
             *value = fitted;
         }
         let text_bytes = given.iter().chain([this]).filter_map(Value::text).map(|text| text.len()).sum::<usize>();
-        vm.spend(given.len() + text_bytes / 128)?;
+        vm.spend(given.len() + if self.reads_all_text { text_bytes / 128 } else { 0 })?;
         (self.body)(vm, Args { this, values: &values, name: self.name })
     }
 }
@@ -212,6 +221,7 @@ pub struct Args<'a> {
 }
 
 static ZERO_VECTOR: LazyLock<Math> = LazyLock::new(|| Math::initial(Type::Vector4));
+static EMPTY_TEXT: LazyLock<Text> = LazyLock::new(Text::default);
 
 impl<'a> Args<'a> {
     pub fn get(self, index: usize) -> &'a Value {
@@ -273,6 +283,11 @@ impl<'a> Args<'a> {
             Value::String(text) | Value::StringName(text) | Value::NodePath(text) => text,
             _ => "",
         }
+    }
+
+    /// The receiver's text, with its index of characters.
+    pub fn this_indexed(self) -> &'a Text {
+        self.this.text().unwrap_or(&EMPTY_TEXT)
     }
 
     pub fn this_math(self) -> &'a Math {

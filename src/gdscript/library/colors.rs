@@ -1,29 +1,25 @@
 //! Color.
 
+use std::sync::LazyLock;
+
+use rustc_hash::FxHashMap;
+
 use super::numbers::lerp;
 use super::{Args, Family, Table, vectors};
 use crate::gdscript::value::{Math, Type, Value};
 use crate::trace::GdScriptError;
 
-/// The commonest of Godot's named colours.
-const NAMED: &[(&str, u32)] = &[
-    ("AQUA", 0x00ffffff),
-    ("BLACK", 0x000000ff),
-    ("BLUE", 0x0000ffff),
-    ("BROWN", 0xa52a2aff),
-    ("CYAN", 0x00ffffff),
-    ("GOLD", 0xffd700ff),
-    ("GRAY", 0xbebebeff),
-    ("GREEN", 0x00ff00ff),
-    ("MAGENTA", 0xff00ffff),
-    ("ORANGE", 0xffa500ff),
-    ("PINK", 0xffc0cbff),
-    ("PURPLE", 0xa020f0ff),
-    ("RED", 0xff0000ff),
-    ("TRANSPARENT", 0xffffff00),
-    ("WHITE", 0xffffffff),
-    ("YELLOW", 0xffff00ff),
-];
+/// Godot ignores these, and case, in a colour's name.
+const NAME_SEPARATORS: [char; 5] = [' ', '-', '_', '\'', '.'];
+
+/// Each constant's name and bits, by its plain name.
+static NAMED: LazyLock<FxHashMap<String, (&str, u32)>> = LazyLock::new(|| {
+    let lines = include_str!("../../../assets/godot-colours.txt").lines().filter(|line| !line.starts_with('#'));
+    let entries = lines.flat_map(str::split_whitespace).filter_map(|entry| entry.split_once('='));
+    entries.filter_map(|(name, code)| Some((plain_name(name), (name, html_bits(code)?)))).collect()
+});
+/// A text of more bytes is taken for no name, unread.
+const LONGEST_NAME: usize = 64;
 
 pub fn declare(table: &mut Table) {
     let mut methods = table.of(Family::Of(Type::Color));
@@ -71,11 +67,28 @@ fn from_bytes(args: Args<'_>) -> Math {
     Math::new(Type::Color, (0..4).map(|channel| args.float_or(channel, 255.0) / 255.0))
 }
 
-pub fn named(name: &str) -> Option<Math> {
-    NAMED.iter().find(|(known, _)| known.eq_ignore_ascii_case(name)).map(|&(_, bits)| from_rgba(bits))
+fn plain_name(name: &str) -> String {
+    let letters = name.chars().filter(|letter| !NAME_SEPARATORS.contains(letter));
+    letters.map(|letter| letter.to_ascii_uppercase()).collect()
+}
+
+fn named(name: &str) -> Option<Math> {
+    if name.len() > LONGEST_NAME {
+        return None;
+    }
+    NAMED.get(&plain_name(name)).map(|&(_, bits)| from_rgba(bits))
+}
+
+/// Such as `Color.DARK_RED`, which has only one spelling.
+pub fn constant(name: &str) -> Option<Math> {
+    NAMED.get(&plain_name(name)).filter(|(spelling, _)| *spelling == name).map(|&(_, bits)| from_rgba(bits))
 }
 
 pub fn html(code: &str) -> Option<Math> {
+    html_bits(code).map(from_rgba)
+}
+
+fn html_bits(code: &str) -> Option<u32> {
     let code = code.strip_prefix('#').unwrap_or(code);
     let digits = match code.len() {
         3 | 4 => code.chars().flat_map(|digit| [digit, digit]).collect(),
@@ -83,7 +96,7 @@ pub fn html(code: &str) -> Option<Math> {
         _ => return None,
     };
     // A missing alpha is `ff`.
-    u32::from_str_radix(&format!("{digits:f<8}"), 16).ok().map(from_rgba)
+    u32::from_str_radix(&format!("{digits:f<8}"), 16).ok()
 }
 
 /// From a code, a name or 32 bits.

@@ -77,7 +77,7 @@ pub fn object_constant(name: &str) -> Option<Value> {
 /// Such as `Vector2.UP`.
 pub fn type_constant(kind: Type, name: &str) -> Option<Value> {
     match kind {
-        Type::Color => super::colors::named(name).map(Value::from),
+        Type::Color => super::colors::constant(name).map(Value::from),
         Type::Plane => {
             let axis = ["PLANE_YZ", "PLANE_XZ", "PLANE_XY"].iter().position(|plane| *plane == name)?;
             Some(Math::new(kind, (0..3).map(|part| f64::from(part == axis))).into())

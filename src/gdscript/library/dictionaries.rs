@@ -91,10 +91,13 @@ fn get_or_add(vm: &mut Vm<'_>, args: Args<'_>) -> VmResult<Value> {
 }
 
 fn find_key(vm: &mut Vm<'_>, args: Args<'_>) -> VmResult<Value> {
-    for (key, value) in vm.entries(args.this_dictionary())? {
+    let id = args.this_dictionary();
+    let mut next = vm.heap().dictionaries[id].entry_from(0);
+    while let Some((position, (key, value))) = next {
         if vm.equivalent(&value, args.get(0))? {
             return Ok(key);
         }
+        next = vm.heap().dictionaries[id].entry_from(position + 1);
     }
     Ok(Value::Nil)
 }

@@ -12,7 +12,7 @@ pub fn declare(table: &mut Table) {
     let mut global = table.of(Family::Global);
     declare_printing(&mut global);
     declare_types(&mut global);
-    global.function("len(Variant)", len);
+    global.function("len(Variant)", len).skims_text();
     global.function("range(int int? int?)", range);
     global.function("char(int)", |vm, args| match formatting::character(args.int(0)) {
         Some(character) => vm.new_string(character),
@@ -61,7 +61,7 @@ fn declare_printing(global: &mut Section<'_>) {
 }
 
 fn declare_types(global: &mut Section<'_>) {
-    global.pure("typeof(Variant)", |args| args.get(0).kind() as i64);
+    global.pure("typeof(Variant)", |args| args.get(0).kind() as i64).skims_text();
     global.pure("type_string(int)", |args| {
         Value::string(numbered_type(args.int(0)).map_or("<invalid type>", Type::name))
     });
@@ -117,7 +117,7 @@ fn type_convert(vm: &mut Vm<'_>, args: Args<'_>) -> VmResult<Value> {
 fn len(vm: &mut Vm<'_>, args: Args<'_>) -> VmResult<usize> {
     vm.note_contents_read(args.get(0))?;
     match args.get(0) {
-        Value::String(text) | Value::StringName(text) => Ok(text.chars().count()),
+        Value::String(text) | Value::StringName(text) => Ok(text.characters()),
         Value::Array(_, id) => Ok(vm.heap().arrays[*id].items.len()),
         Value::Dictionary(id) => Ok(vm.heap().dictionaries[*id].len()),
         other => args.refuse(GdUtilityRefusal::NoLength { given: other.kind().name() }),

@@ -37,6 +37,7 @@ pub use constants::{enum_value, global_constant, is_enum, object_constant, type_
 pub use constructors::{construct, construct_from, convert};
 pub use formatting::percent_format;
 pub use sorting::sorted_by_key;
+pub use string_searching::find_text;
 
 use super::value::{Class, Native, Type};
 use builtin::{Args, Table};

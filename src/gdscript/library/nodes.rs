@@ -61,7 +61,7 @@ fn declare_questions(methods: &mut Section<'_>) {
     }
     methods.function("get_parent", |vm, args| Ok(vm.read_node(this(args), NodeFact::Parent)?.parent));
     methods.function("get_children(bool?)", |vm, args| {
-        let children = vm.read_node(this(args), NodeFact::Children)?.children.clone();
+        let children = vm.read_node(this(args), NodeFact::Children)?.children.iter().copied().collect();
         node_array(vm, children)
     });
     methods.function("get_child_count(bool?)", |vm, args| {
@@ -108,20 +108,9 @@ fn declare_paths(methods: &mut Section<'_>) {
 }
 
 fn declare_groups(methods: &mut Section<'_>) {
-    methods.function("is_in_group(String)", |vm, args| is_in_group(vm, this(args), args.text(0)));
-    methods.action("add_to_group(String bool?)", |vm, args| {
-        if !is_in_group(vm, this(args), args.text(0))? {
-            vm.reserve(args.text(0).len())?;
-            vm.node_mut(this(args)).groups.extend(args.get(0).text().cloned());
-        }
-        Ok(())
-    });
-    methods.action("remove_from_group(String)", |vm, args| {
-        if is_in_group(vm, this(args), args.text(0))? {
-            vm.node_mut(this(args)).groups.retain(|group| **group != args.text(0));
-        }
-        Ok(())
-    });
+    methods.function("is_in_group(String)", |vm, args| vm.is_in_group(this(args), args.text(0)));
+    methods.action("add_to_group(String bool?)", |vm, args| vm.add_to_group(this(args), args.text(0)));
+    methods.action("remove_from_group(String)", |vm, args| vm.remove_from_group(this(args), args.text(0)));
     methods.function("get_groups", |vm, args| {
         let groups = vm.node(this(args)).groups.iter().cloned().map(Value::StringName).collect();
         vm.new_typed_array(Type::Array, BaseType::Builtin(Type::StringName), groups)
@@ -133,12 +122,17 @@ fn declare_scene_tree(methods: &mut Section<'_>) {
     methods.function("get_current_scene", |vm, _| Ok(vm.state.tree.current_scene.clone()));
     // Godot quits once the frame is over, which is where a run ends anyway.
     methods.action("quit(int?)", |_, _| Ok(()));
-    methods.function("get_nodes_in_group(String)", |vm, args| group(vm, args).and_then(|nodes| node_array(vm, nodes)));
-    methods.function("get_first_node_in_group(String)", |vm, args| Ok(group(vm, args)?.first().copied()));
-    methods.function("get_node_count_in_group(String)", |vm, args| Ok(group(vm, args)?.len()));
-    methods.function("has_group(String)", |vm, args| Ok(!group(vm, args)?.is_empty()));
+    methods.function("get_nodes_in_group(String)", |vm, args| {
+        vm.group_members(args.text(0)).and_then(|nodes| node_array(vm, nodes.to_vec()))
+    });
+    methods
+        .function("get_first_node_in_group(String)", |vm, args| Ok(vm.group_members(args.text(0))?.first().copied()));
+    methods.function("get_node_count_in_group(String)", |vm, args| Ok(vm.group_members(args.text(0))?.len()));
+    methods.function("has_group(String)", |vm, args| Ok(!vm.group_members(args.text(0))?.is_empty()));
     methods.action("call_group(String String ...)", |vm, args| {
-        let members: Vec<_> = group(vm, args)?.into_iter().map(|id| (id, vm.pin(Value::Object(id)))).collect();
+        let members: Vec<_> =
+            vm.group_members(args.text(0))?.iter().map(|&id| (id, vm.pin(Value::Object(id)))).collect();
+        vm.spend(members.len() * 2)?;
         for (id, member) in members {
             if vm.node(id).is_inside_tree && vm.has_method(&member, args.text(1)) {
                 vm.call_from_engine(|vm| vm.call_method(&member, args.text(1), &Arguments::from(&args.values[2..])))?;
@@ -226,21 +220,4 @@ fn find_children(vm: &mut Vm<'_>, args: Args<'_>) -> VmResult<Value> {
             || program.lineage(class).any(|id| program[id].outer.is_none() && program[id].name == type_name)
     });
     node_array(vm, found)
-}
-
-fn is_in_group(vm: &mut Vm<'_>, id: NodeId, name: &str) -> VmResult<bool> {
-    vm.spend(vm.node(id).groups.len())?;
-    Ok(vm.node(id).groups.iter().any(|group| **group == name))
-}
-
-/// The members of the group that the first argument names, in tree order.
-fn group(vm: &mut Vm<'_>, args: Args<'_>) -> VmResult<Vec<NodeId>> {
-    let Some(root) = vm.as_node(&vm.state.tree.root) else { return Ok(Vec::new()) };
-    let mut members = Vec::new();
-    for id in [vec![root], vm.descendants(root, |_| true)?].concat() {
-        if vm.node(id).is_inside_tree && is_in_group(vm, id, args.text(0))? {
-            members.push(id);
-        }
-    }
-    Ok(members)
 }

@@ -7,25 +7,35 @@ use super::string_cases::{lower, upper};
 use super::strings::part_of;
 use super::{Args, Family, Table};
 use crate::gdscript::interpreter::{Vm, VmResult};
-use crate::gdscript::value::Type;
+use crate::gdscript::value::{Text, Type};
 use crate::trace::GdScriptError;
 
 /// Estimates of the working memory that these two take for each byte of their texts.
 const SIMILARITY_MEMORY_PER_BYTE: usize = 64;
 const WILDCARD_MEMORY_PER_BYTE: usize = 16;
 
+const SEARCHED_BYTES_PER_TICK: usize = 16;
+const COMPARED_BYTES_PER_TICK: usize = 128;
+
 /// What is done to both texts before a search.
 type Fold = fn(&str) -> String;
 
 pub fn declare(table: &mut Table) {
     let mut methods = table.of(Family::Of(Type::String));
-    methods.pure("length", |args| args.this_text().chars().count());
-    methods.pure("is_empty", |args| args.this_text().is_empty());
-    methods.pure("begins_with(String)", |args| args.this_text().starts_with(args.text(0)));
-    methods.pure("ends_with(String)", |args| args.this_text().ends_with(args.text(0)));
-    methods.function("unicode_at(int)", unicode_at);
-    declare_searches(&mut methods, "", str::to_owned);
+    methods.pure("length", |args| args.this_indexed().characters()).skims_text();
+    methods.pure("is_empty", |args| args.this_text().is_empty()).skims_text();
+    methods
+        .function("begins_with(String)", |vm, args| test_end(vm, args, |text, end| text.starts_with(end)))
+        .skims_text();
+    methods.function("ends_with(String)", |vm, args| test_end(vm, args, |text, end| text.ends_with(end))).skims_text();
+    methods.function("unicode_at(int)", unicode_at).skims_text();
+    declare_finding(&mut methods, "", |_, text| Ok(text.clone()));
     // `findn` and the like ignore case.
+    declare_finding(&mut methods, "n", |vm, text| {
+        vm.spend(text.len() / 4)?;
+        Ok(lower(text).into())
+    });
+    declare_searches(&mut methods, "", str::to_owned);
     declare_searches(&mut methods, "n", lower);
     methods.function("similarity(String)", similarity);
     methods.scan("casecmp_to(String)", |text, args| text.cmp(args.text(0)) as i64);
@@ -34,17 +44,23 @@ pub fn declare(table: &mut Table) {
     methods.scan("naturalnocasecmp_to(String)", |text, args| natural_order(&upper(text), &upper(args.text(0))));
 }
 
+fn declare_finding(methods: &mut Section<'_>, suffix: &str, fold: fn(&mut Vm<'_>, &Text) -> VmResult<Text>) {
+    let first = move |vm: &mut Vm<'_>, args: Args<'_>| {
+        let text = fold(vm, args.this_indexed())?;
+        let part = fold(vm, args.on(0).this_indexed())?;
+        find_text(vm, &text, &part, args.size(1))
+    };
+    methods.function(&format!("find{suffix}(String int?)"), first).skims_text();
+    methods.function(&format!("contains{suffix}(String)"), move |vm, args| Ok(first(vm, args)?.is_some())).skims_text();
+    let last = move |vm: &mut Vm<'_>, args: Args<'_>| {
+        let text = fold(vm, args.this_indexed())?;
+        let part = fold(vm, args.on(0).this_indexed())?;
+        find_last(vm, &text, &part, usize::try_from(args.int_or(1, -1)).unwrap_or(usize::MAX))
+    };
+    methods.function(&format!("rfind{suffix}(String int?)"), last).skims_text();
+}
+
 fn declare_searches(methods: &mut Section<'_>, suffix: &str, fold: Fold) {
-    methods.scan(&format!("contains{suffix}(String)"), move |text, args| {
-        find(&fold(text), &fold(args.text(0)), 0).is_some()
-    });
-    methods.scan(&format!("find{suffix}(String int?)"), move |text, args| {
-        find(&fold(text), &fold(args.text(0)), args.size(1))
-    });
-    methods.scan(&format!("rfind{suffix}(String int?)"), move |text, args| {
-        let last_start = usize::try_from(args.int_or(1, -1)).unwrap_or(usize::MAX);
-        find_last(&fold(text), &fold(args.text(0)), last_start)
-    });
     methods.scan(&format!("count{suffix}(String int? int?)"), move |text, args| count(text, args, fold));
     methods.scan(&format!("is_subsequence_of{suffix}(String)"), move |text, args| {
         is_subsequence(&fold(text), &fold(args.text(0)))
@@ -54,30 +70,39 @@ fn declare_searches(methods: &mut Section<'_>, suffix: &str, fold: Fold) {
     });
 }
 
+fn test_end(vm: &mut Vm<'_>, args: Args<'_>, test: fn(&str, &str) -> bool) -> VmResult<bool> {
+    vm.spend(args.text(0).len() / COMPARED_BYTES_PER_TICK)?;
+    Ok(test(args.this_text(), args.text(0)))
+}
+
 fn unicode_at(vm: &mut Vm<'_>, args: Args<'_>) -> VmResult<i64> {
     let index = args.int(0);
-    match usize::try_from(index).ok().and_then(|index| args.this_text().chars().nth(index)) {
+    match usize::try_from(index).ok().and_then(|index| args.this_indexed().character(index)) {
         Some(character) => Ok(character as i64),
         None => vm.report_and_go_on(GdScriptError::CharacterOutOfBounds { index }),
     }
 }
 
 /// An empty `part` is never found, here or by the next two.
-fn find(text: &str, part: &str, from: usize) -> Option<usize> {
+pub fn find_text(vm: &mut Vm<'_>, text: &Text, part: &str, from: usize) -> VmResult<Option<usize>> {
     if part.is_empty() {
-        return None;
+        return Ok(None);
     }
-    let rest = part_of(text, from, usize::MAX);
-    let offset = rest.find(part)?;
-    Some(from + rest[..offset].chars().count())
+    let start = text.offset_of(from);
+    let searched = &text.as_str()[start..];
+    let found = searched.find(part);
+    vm.spend((found.unwrap_or(searched.len()) + part.len()) / SEARCHED_BYTES_PER_TICK)?;
+    Ok(found.map(|offset| text.index_at(start + offset)))
 }
 
-fn find_last(text: &str, part: &str, last_start: usize) -> Option<usize> {
+fn find_last(vm: &mut Vm<'_>, text: &Text, part: &Text, last_start: usize) -> VmResult<Option<usize>> {
     if part.is_empty() {
-        return None;
+        return Ok(None);
     }
-    let offset = part_of(text, 0, last_start.saturating_add(part.chars().count())).rfind(part)?;
-    Some(text[..offset].chars().count())
+    let searched = text.part(0, last_start.saturating_add(part.characters()));
+    let found = searched.rfind(part.as_str());
+    vm.spend((searched.len() - found.unwrap_or(0) + part.len()) / SEARCHED_BYTES_PER_TICK)?;
+    Ok(found.map(|offset| text.index_at(offset)))
 }
 
 fn count(text: &str, args: Args<'_>, fold: Fold) -> usize {

@@ -48,15 +48,19 @@ pub fn declare(table: &mut Table) {
 }
 
 fn declare_cutting(methods: &mut Section<'_>) {
-    methods.function("substr(int int?)", |vm, args| {
-        let count = if args.int_or(1, -1) == -1 { usize::MAX } else { args.size(1) };
-        vm.new_string(if args.int(0) < 0 { "" } else { part_of(args.this_text(), args.size(0), count) })
-    });
-    methods.function("left(int)", |vm, args| vm.new_string(part_of(args.this_text(), 0, kept_count(args))));
-    methods.function("right(int)", |vm, args| {
-        let skipped = args.this_text().chars().count().saturating_sub(kept_count(args));
-        vm.new_string(part_of(args.this_text(), skipped, usize::MAX))
-    });
+    methods
+        .function("substr(int int?)", |vm, args| {
+            let count = if args.int_or(1, -1) == -1 { usize::MAX } else { args.size(1) };
+            vm.new_string(if args.int(0) < 0 { "" } else { args.this_indexed().part(args.size(0), count) })
+        })
+        .skims_text();
+    methods.function("left(int)", |vm, args| vm.new_string(args.this_indexed().part(0, kept_count(args)))).skims_text();
+    methods
+        .function("right(int)", |vm, args| {
+            let skipped = args.this_indexed().characters().saturating_sub(kept_count(args));
+            vm.new_string(args.this_indexed().part(skipped, usize::MAX))
+        })
+        .skims_text();
     methods.text("get_slice(String int)", get_slice);
     methods.scan("get_slice_count(String)", |text, args| {
         if text.is_empty() || args.text(0).is_empty() { 0 } else { text.split(args.text(0)).count() }
@@ -138,7 +142,7 @@ fn skip_characters(text: &str, count: usize) -> &str {
 fn kept_count(args: Args<'_>) -> usize {
     let count = args.int(0);
     if count < 0 {
-        args.this_text().chars().count().saturating_sub(count.unsigned_abs() as usize)
+        args.this_indexed().characters().saturating_sub(count.unsigned_abs() as usize)
     } else {
         count as usize
     }
@@ -190,7 +194,7 @@ pub fn repeated(vm: &mut Vm<'_>, text: &str, count: usize) -> VmResult<String> {
 }
 
 fn padding(vm: &mut Vm<'_>, args: Args<'_>) -> VmResult<String> {
-    repeated(vm, args.text_or(1, " "), args.size(0).saturating_sub(args.this_text().chars().count()))
+    repeated(vm, args.text_or(1, " "), args.size(0).saturating_sub(args.this_indexed().characters()))
 }
 
 fn repeat(vm: &mut Vm<'_>, args: Args<'_>) -> VmResult<Value> {

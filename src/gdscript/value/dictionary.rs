@@ -62,6 +62,10 @@ impl Dictionary {
         self.entries[*self.positions.get(key)?].as_ref().map(|(_, value)| value)
     }
 
+    pub fn get_mut(&mut self, key: &DictionaryKey) -> Option<&mut Value> {
+        self.entries[*self.positions.get(key)?].as_mut().map(|(_, value)| value)
+    }
+
     /// `written` is the key as the script gave it. Returns the value that it replaced.
     pub fn insert(&mut self, key: DictionaryKey, written: Value, value: Value) -> Option<Value> {
         if let Some(&position) = self.positions.get(&key)
@@ -104,6 +108,11 @@ impl Dictionary {
 
     pub fn iter(&self) -> impl Iterator<Item = &(Value, Value)> {
         self.entries[self.first..].iter().flatten()
+    }
+
+    /// A copy of the first entry at a position or after it, with its own position.
+    pub fn entry_from(&self, position: usize) -> Option<(usize, (Value, Value))> {
+        (position.max(self.first)..self.entries.len()).find_map(|at| Some((at, self.entries[at].clone()?)))
     }
 
     /// None after the last key, and for one that has been erased.

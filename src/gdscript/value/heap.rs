@@ -2,11 +2,10 @@
 
 use std::marker::PhantomData;
 use std::ops::{Index, IndexMut};
-use std::sync::Arc;
 
 use rustc_hash::FxHashSet;
 
-use super::{BaseType, Class, Dictionary, Math, Node, Text, Value};
+use super::{BaseType, Class, Connections, Dictionary, Math, Node, Text, Value};
 use crate::base::Name;
 use crate::gdscript::library::Builtin;
 use crate::gdscript::program::FunctionId;
@@ -14,8 +13,8 @@ use crate::trace::{Handle, HandleKind};
 
 /// Longer text is counted once, however many values share it.
 pub const LONG_TEXT: usize = 64;
-/// An estimate of what a text costs beyond its bytes: its `Arc`, its `String` and the allocator's share.
-const TEXT_OVERHEAD_BYTES: usize = 64;
+/// An estimate of what a text costs beyond its bytes: its `Arc`, its counts and the allocator's share.
+const TEXT_OVERHEAD_BYTES: usize = 88;
 const ALLOCATION_OVERHEAD_BYTES: usize = 16;
 
 #[derive(Debug)]
@@ -53,7 +52,7 @@ pub struct Object {
     pub fields: Vec<Value>,
     /// Those of a Resource that have been set.
     pub resource_properties: Vec<(Name, Value)>,
-    pub connections: Vec<Connection>,
+    pub connections: Connections,
     /// Only a `WeakRef` has one.
     pub weak_target: Option<WeakTarget>,
     /// A Node has one from the first change to it.
@@ -68,13 +67,6 @@ pub struct WeakTarget {
     pub number: u32,
     /// Only a `RefCounted` goes with its last reference. Any other object stays until it is freed.
     pub is_counted: bool,
-}
-
-#[derive(Clone, Debug)]
-pub struct Connection {
-    pub signal: Name,
-    pub callable: Id<Callable>,
-    pub one_shot: bool,
 }
 
 #[derive(Clone, Debug, Default)]
@@ -205,7 +197,7 @@ pub struct Heap {
 #[derive(Default)]
 struct Marking {
     pending: Vec<Value>,
-    texts: FxHashSet<*const String>,
+    texts: FxHashSet<usize>,
     bytes: usize,
 }
 
@@ -213,9 +205,9 @@ impl Marking {
     fn reach(&mut self, value: &Value) {
         match value {
             Value::String(text) | Value::StringName(text) | Value::NodePath(text) => {
-                let is_uncounted = text.len() <= LONG_TEXT || self.texts.insert(Arc::as_ptr(text));
+                let is_uncounted = text.len() <= LONG_TEXT || self.texts.insert(text.address());
                 if is_uncounted {
-                    self.bytes += Heap::text_bytes(text.capacity());
+                    self.bytes += Heap::text_bytes(text.allocated_bytes());
                 }
             }
             Value::Math(math) => self.bytes += size_of::<Math>() + size_of::<f64>() * math.parts.len(),
@@ -312,7 +304,8 @@ impl Heap {
                     marking.pending.push(Value::Object(id));
                 }
                 object.resource_properties.iter().for_each(|(_, value)| marking.reach(value));
-                for connection in &object.connections {
+                for connection in object.connections.all() {
+                    marking.bytes += Connections::ENTRY_BYTES;
                     marking.pending.push(Value::Callable(connection.callable));
                 }
             }

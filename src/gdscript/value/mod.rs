@@ -1,24 +1,26 @@
 //! Values, their types and the heap that holds the shared ones.
 
+mod connections;
 mod dictionary;
 mod heap;
 mod math;
 mod node;
 mod notation;
+mod text;
 mod types;
 
 use std::sync::Arc;
 
+pub use connections::{Connection, ConnectionNumber, Connections};
 pub use dictionary::{Dictionary, DictionaryKey};
-pub use heap::{Array, CallTarget, Callable, Connection, Heap, Id, Object, WeakTarget};
+pub use heap::{Array, CallTarget, Callable, Heap, Id, LONG_TEXT, Object, WeakTarget};
 pub use math::Math;
 pub use node::{Node, NodeId};
 pub use notation::{ESCAPES, c_escape, decimal, float_text, shortest, without_negative_zero};
+pub use text::Text;
 pub use types::{BaseType, Class, ClassId, DeclaredType, Native, Type};
 
 use crate::base::Name;
-
-pub type Text = Arc<String>;
 
 #[derive(Clone, Debug, Default)]
 pub enum Value {
@@ -42,11 +44,11 @@ pub enum Value {
 
 impl Value {
     pub fn string(text: impl Into<String>) -> Value {
-        Value::String(Arc::new(text.into()))
+        Value::String(Text::from(text.into()))
     }
 
     pub fn string_name(text: impl Into<String>) -> Value {
-        Value::StringName(Arc::new(text.into()))
+        Value::StringName(Text::from(text.into()))
     }
 
     pub fn kind(&self) -> Type {
@@ -98,7 +100,7 @@ impl Value {
     pub fn holds_memory(&self) -> bool {
         match self {
             Value::Array(..) | Value::Dictionary(_) | Value::Object(_) | Value::Callable(_) | Value::Signal(..) => true,
-            Value::String(text) | Value::StringName(text) => text.len() > heap::LONG_TEXT,
+            Value::String(text) | Value::StringName(text) => text.len() > LONG_TEXT,
             _ => false,
         }
     }

@@ -29,6 +29,7 @@ impl Vm<'_> {
         if self.node(id).is_inside_tree {
             return Ok(());
         }
+        self.forget_groups_of(id)?;
         self.change_node(id, NodeFact::InsideTree, |node| node.is_inside_tree = true)?;
         self.notify(id, Notification::EnterTree)?;
         self.call_virtual(id, "_enter_tree")?;
@@ -62,11 +63,14 @@ impl Vm<'_> {
         self.notify(id, Notification::ExitTree)?;
         self.tell_parent(id, "child_exiting_tree")?;
         self.node_mut(id).readies_children = false;
+        self.forget_groups_of(id)?;
         self.change_node(id, NodeFact::InsideTree, |node| node.is_inside_tree = false)
     }
 
     /// Once the branch has been cut off.
     pub(super) fn after_exit(&mut self, id: NodeId) -> VmResult<()> {
+        // A child that `_exit_tree` added was cut off without leaving.
+        self.forget_groups_of(id)?;
         if let Some(owner) = self.node(id).owner
             && !self.is_ancestor(owner, id)?
         {
@@ -82,7 +86,7 @@ impl Vm<'_> {
         order: Order,
         visit: fn(&mut Self, NodeId) -> VmResult<()>,
     ) -> VmResult<()> {
-        let mut children = self.node(id).children_as_added.clone();
+        let mut children: Vec<_> = self.node(id).children_as_added.iter().copied().collect();
         self.spend(2 + children.len())?;
         if order == Order::LastFirst {
             children.reverse();
@@ -134,8 +138,9 @@ impl Vm<'_> {
     }
 
     pub(super) fn emit_node_signal(&mut self, id: NodeId, signal: &str, values: &[Value]) -> VmResult<()> {
-        self.spend(1 + self.heap().objects[id].connections.len())?;
-        if self.heap().objects[id].connections.iter().all(|connection| connection.signal != signal) {
+        self.spend(1)?;
+        let connections = &self.heap().objects[id].connections;
+        if connections.all().next().is_none() || connections.of_signal(signal.into()).next().is_none() {
             return Ok(());
         }
         let signal = Value::Signal(id, signal.into());

@@ -6,9 +6,6 @@ use crate::gdscript::interpreter::{Vm, VmResult};
 use crate::gdscript::value::{NodeId, Object, Value};
 use crate::trace::{GdNodeError, GdText};
 
-/// How many children a tick's time searches or shifts.
-const CHILDREN_PER_TICK: usize = 16;
-
 impl Vm<'_> {
     fn quoted_name(&self, id: NodeId) -> GdText {
         GdText::new(&self.node(id).name)
@@ -78,8 +75,9 @@ impl Vm<'_> {
     }
 
     pub fn child_index(&mut self, parent: NodeId, child: NodeId) -> VmResult<Option<usize>> {
-        self.spend(self.node(parent).children.len() / CHILDREN_PER_TICK)?;
-        Ok(self.node(parent).children.iter().position(|&other| other == child))
+        let (index, ticks) = self.node_mut(parent).children.search(child);
+        self.spend(ticks)?;
+        Ok(index)
     }
 
     pub fn move_child(&mut self, parent: NodeId, child: NodeId, index: i64) -> VmResult<()> {
@@ -97,10 +95,14 @@ impl Vm<'_> {
         if to == from {
             return Ok(());
         }
-        self.change_node(parent, NodeFact::Children, |node| {
-            node.children.remove(from);
-            node.children.insert(to, child);
-        })?;
+        let children = &self.node(parent).children;
+        self.spend(children.shifting_cost(from) + children.shifting_cost(to))?;
+        self.change_node(parent, NodeFact::Children, |node| node.children.shift(from, to))?;
+        if self.node(child).children.is_empty() {
+            self.forget_groups_of(child)?;
+        } else {
+            self.state.tree.group_members.clear();
+        }
         self.while_busy(parent, |vm| vm.tell_of_child_order(parent))
     }
 
@@ -115,11 +117,11 @@ impl Vm<'_> {
             vm.exit_tree(child)?;
             vm.notify(child, Notification::Unparented)
         })?;
-        // Searched from the end, which is where a node that is being freed takes its children from.
-        let place_among = |children: &[NodeId]| children.iter().rposition(|&other| other == child);
-        let Some(index) = place_among(&self.node(parent).children) else { return Ok(()) };
-        let Some(turn) = place_among(&self.node(parent).children_as_added) else { return Ok(()) };
-        self.spend((self.node(parent).children.len() - index.min(turn)) / CHILDREN_PER_TICK)?;
+        let Some(index) = self.child_index(parent, child)? else { return Ok(()) };
+        let node = self.node_mut(parent);
+        let (Some(turn), search_ticks) = node.children_as_added.search(child) else { return Ok(()) };
+        let ticks = search_ticks + node.children.shifting_cost(index) + node.children_as_added.shifting_cost(turn);
+        self.spend(ticks)?;
         let name = self.node(child).name.clone();
         self.change_node(parent, NodeFact::Children, |node| {
             node.children.remove(index);
@@ -183,16 +185,17 @@ impl Vm<'_> {
         if let Some(parent) = self.node(id).parent {
             self.remove_child(parent, id)?;
         }
-        while let Some(&child) = self.node(id).children_as_added.last() {
+        while let Some(&child) = self.node(id).children_as_added.back() {
             self.nested_in_engine(|vm| vm.free_node(child))?;
             // It refused, or a callback put it back.
-            if self.node(id).children_as_added.last() == Some(&child) {
+            if self.node(id).children_as_added.back() == Some(&child) {
                 return Ok(());
             }
         }
         if self.tracing() {
             self.note_text(format!("{} is freed", self.inspector().preview(&object)))?;
         }
+        self.forget_groups_of(id)?;
         let object = &mut self.state.heap.objects[id];
         *object = Object { class: object.class, freed: true, ..Object::default() };
         Ok(())

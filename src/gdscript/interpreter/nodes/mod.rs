@@ -3,6 +3,7 @@
 mod callbacks;
 mod changes;
 mod facts;
+mod groups;
 mod members;
 mod names;
 mod paths;

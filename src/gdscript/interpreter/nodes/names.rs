@@ -22,7 +22,7 @@ impl Vm<'_> {
             return self.node_refuses(GdNodeError::EmptyName);
         }
         self.reserve(wanted.len())?;
-        let mut name = Text::new(wanted.replace(RESERVED_CHARACTERS, "_"));
+        let mut name = Text::from(wanted.replace(RESERVED_CHARACTERS, "_"));
         if let Some(parent) = self.node(id).parent {
             name = self.name_among_children(parent, id, name, Naming::Readable)?;
             let old = self.node(id).name.clone();
@@ -42,7 +42,7 @@ impl Vm<'_> {
         naming: Naming,
     ) -> VmResult<Text> {
         let is_taken =
-            |vm: &Self, name: &String| vm.node(parent).children_by_name.get(name).is_some_and(|&other| other != child);
+            |vm: &Self, name: &str| vm.node(parent).children_by_name.get(name).is_some_and(|&other| other != child);
         self.spend(wanted.len() / 16)?;
         if !wanted.is_empty() && !is_taken(self, &wanted) {
             return Ok(wanted);

@@ -35,7 +35,7 @@ impl Vm<'_> {
         Ok(match name {
             "." => Some(id),
             ".." => self.read_node(id, NodeFact::Parent)?.parent,
-            _ => self.read_node(id, NodeFact::Children)?.children_by_name.get(&String::from(name)).copied(),
+            _ => self.read_node(id, NodeFact::Children)?.children_by_name.get(name).copied(),
         })
     }
 

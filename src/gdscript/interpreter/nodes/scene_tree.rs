@@ -1,6 +1,9 @@
 //! The tree that the script starts in, and the work that waits for the end of its one frame.
 
 use std::collections::VecDeque;
+use std::sync::Arc;
+
+use rustc_hash::FxHashMap;
 
 use super::{Naming, NodeFact};
 use crate::gdscript::interpreter::{CELL_BYTES, Vm, VmResult};
@@ -21,6 +24,8 @@ pub struct SceneTree {
     /// The script's node, while it enters the tree for a run that calls some other function.
     pub(super) not_called_back: Option<NodeId>,
     pub(super) quick_names: u64,
+    /// Of the groups that were asked about, and have not changed since.
+    pub(super) group_members: FxHashMap<String, Arc<[NodeId]>>,
     /// Callables with their arguments bound.
     deferred_calls: VecDeque<Value>,
     deletions: VecDeque<Value>,
@@ -43,7 +48,7 @@ impl Vm<'_> {
         if let Value::Object(root) = self.state.tree.root {
             return root;
         }
-        let name = Text::new("root".to_owned());
+        let name = Text::from("root".to_owned());
         let node = Node { name, is_inside_tree: true, is_ready: true, readies_children: true, ..Node::default() };
         let object = |native, node| Object { class: Class::Native(native), node, ..Object::default() };
         let objects = &mut self.state.heap.objects;
@@ -77,7 +82,7 @@ impl Vm<'_> {
         if let Some(scene) = self.as_node(&self.state.tree.current_scene)
             && let Some(index) = self.child_index(root, scene)?
         {
-            self.change_node(root, NodeFact::Children, |node| node.children[index..].rotate_right(1))?;
+            self.change_node(root, NodeFact::Children, |node| node.children.shift(node.children.len() - 1, index))?;
         }
         self.while_busy(root, |vm| vm.join_tree(id))
     }
