@@ -3,7 +3,6 @@
 //! A box is filed once, under the cell of its top left corner, in the finest of several grids whose cells are as
 //! large as the box. Everything is kept small, because with many instances the time goes into cache misses.
 
-use std::hint::black_box;
 use std::ops::RangeInclusive;
 
 use crate::gml::InstanceSlot;
@@ -154,7 +153,6 @@ impl SpatialIndex {
             self.build();
         }
         self.reached.clear();
-        let last_entry = self.entries.len().saturating_sub(1);
         let mut cost = 0;
         for (number, level) in self.levels.iter().enumerate().filter(|(_, level)| level.is_used) {
             // A box is filed by its top left corner, which may lie as far before the area as the box is large.
@@ -166,8 +164,6 @@ impl SpatialIndex {
                 for column in cells(0) {
                     let bucket = self.buckets[self.bucket_of(number, column, row) as usize];
                     self.reached.push(bucket.first);
-                    // Asking for each first entry now lets their cache misses overlap.
-                    black_box(self.entries.get((bucket.first as usize).min(last_entry)).map(|entry| entry.next));
                     cost += 1 + bucket.count as usize;
                     if cost >= budget {
                         return false;
