@@ -86,6 +86,15 @@ impl<T: ArenaItem> Arena<T> {
         &mut self.chunks[index as usize / CHUNK_CELLS].cells_mut()[index as usize % CHUNK_CELLS]
     }
 
+    /// `get_mut`, unless that would have to copy the cell's chunk.
+    #[inline(always)]
+    pub fn unshared_mut(&mut self, index: u32) -> Option<&mut T> {
+        match &mut self.chunks[index as usize / CHUNK_CELLS] {
+            Chunk::Owned(cells) => Some(&mut cells[index as usize % CHUNK_CELLS]),
+            Chunk::Shared(_) => None,
+        }
+    }
+
     /// A free cell, still holding its previous value so that the caller can reuse the buffers.
     #[inline(always)]
     pub fn allocate(&mut self) -> (u32, &mut T) {

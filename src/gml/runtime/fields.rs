@@ -76,9 +76,16 @@ impl Fields {
         self.entries.get(hint.position()).filter(|(held, _)| *held == key).map(|&(_, value)| value)
     }
 
+    /// False, and nothing changes, if the field is not where the hint says.
     #[inline(always)]
-    pub fn hinted_mut(&mut self, key: Key, hint: &Hint) -> Option<&mut Value> {
-        self.entries.get_mut(hint.position()).filter(|(held, _)| *held == key).map(|(_, value)| value)
+    pub fn replace_hinted(&mut self, key: Key, hint: &Hint, value: Value) -> bool {
+        match self.entries.get_mut(hint.position()) {
+            Some((held, field)) if *held == key => {
+                *field = value;
+                true
+            }
+            _ => false,
+        }
     }
 
     #[inline]

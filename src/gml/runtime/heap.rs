@@ -261,14 +261,9 @@ impl Heap {
         self.searched_field(id, key, &Hint::default())
     }
 
-    #[inline(always)]
-    pub(super) fn field_hinted(&self, id: StructId, key: Key, hint: &Hint) -> Option<Value> {
-        self.structs.get(id.0).fields.hinted(key, hint).or_else(|| self.searched_field(id, key, hint))
-    }
-
     #[cold]
     #[inline(never)]
-    fn searched_field(&self, id: StructId, key: Key, hint: &Hint) -> Option<Value> {
+    pub(super) fn searched_field(&self, id: StructId, key: Key, hint: &Hint) -> Option<Value> {
         self.find_field(id, key, hint).map(|(_, value)| value)
     }
 

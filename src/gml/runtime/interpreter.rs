@@ -202,11 +202,14 @@ impl<'a, H: Host> Vm<'a, H> {
         macro_rules! read_field {
             ($dst:expr, $id:expr, $key:expr, $hint:expr, $otherwise:expr) => {{
                 let id: Option<StructId> = if_untraced!($id);
-                match id.and_then(|id| self.heap.field_hinted(id, $key, $hint)) {
+                match id.and_then(|id| self.heap.structs.get(id.0).fields.hinted($key, $hint)) {
                     Some(value) => set!($dst, value),
                     None => {
                         cold_path();
-                        set!($dst, slow!($otherwise))
+                        match id.and_then(|id| self.heap.searched_field(id, $key, $hint)) {
+                            Some(value) => set!($dst, value),
+                            None => set!($dst, slow!($otherwise)),
+                        }
                     }
                 }
             }};
@@ -214,21 +217,16 @@ impl<'a, H: Host> Vm<'a, H> {
         macro_rules! write_field {
             ($src:expr, $id:expr, $key:expr, $hint:expr, $otherwise:expr) => {{
                 let id: Option<StructId> = if TRACED || $key == self.watched_key { None } else { $id };
-                let found = id.and_then(|id| {
-                    let object = self.heap.structs.get_mut(id.0);
-                    Some((object.number, object.fields.hinted_mut($key, $hint)?))
-                });
-                match found {
-                    Some((owner, field)) => {
-                        *field = get!($src);
-                        if NOTED {
-                            self.heap.notes.add_field(owner, $key);
-                        }
+                if let Some(id) = id
+                    && let Some(object) = self.heap.structs.unshared_mut(id.0)
+                    && object.fields.replace_hinted($key, $hint, get!($src))
+                {
+                    if NOTED {
+                        self.heap.notes.add_field(object.number, $key);
                     }
-                    None => {
-                        cold_path();
-                        slow!($otherwise)
-                    }
+                } else {
+                    cold_path();
+                    slow!($otherwise)
                 }
             }};
         }
@@ -516,14 +514,17 @@ impl<'a, H: Host> Vm<'a, H> {
                 Op::CallNative { dst, first, count, native } => {
                     allocating!(dst, self.call_native(native, None, span!(first, count)))
                 }
-                Op::CallMath { dst, a, native, math } => match if_untraced!(get!(a).as_inline_number()) {
-                    Some(real) => {
+                Op::CallMath { dst, a, native, math } => {
+                    let real = get!(a).float();
+                    if TRACED || real.is_nan() {
+                        reread_registers!();
+                        set!(dst, slow!(self.call_native(native, None, span!(a, 1u16))));
+                    } else {
                         // `invoke` counts a step on the other path.
                         self.fuel -= 1;
                         set!(dst, math(real).into());
                     }
-                    None => set!(dst, slow!(self.call_native(native, None, span!(a, 1u16)))),
-                },
+                }
                 Op::CallValue { dst, first, count, callee, receiver } => {
                     let receiver =
                         optional!(receiver).and_then(|value| value.as_struct().or_else(|| self.holder(value)));
