@@ -154,6 +154,17 @@ fn check_says_how_much_ran_and_what_never_did() {
 }
 
 #[test]
+fn the_finding_for_conflicted_code_names_the_conflict() {
+    let project = "<assets><scripts><script>hit.gml</script></scripts><rooms><room>rm</room></rooms></assets>";
+    let folder = Folder::new()
+        .with("game/Game.project.gmx", project)
+        .with("game/rm.room.gmx", "<room></room>")
+        .with("game/hit.gml", "a = 1;\n<<<<<<< HEAD\nb = 1;\n=======\nb = 2;\n>>>>>>> theirs\n");
+    let stdout = folder.run("check game").stdout;
+    assert!(stdout.contains("hit.gml:2") && stdout.contains("it has an unresolved merge conflict"), "{stdout}");
+}
+
+#[test]
 fn a_project_with_an_unreadable_part_gets_no_all_clear() {
     let folder = Folder::new()
         .with("game/Game.project.gmx", "<assets><rooms><room>rm</room></rooms></assets>")
