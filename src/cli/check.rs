@@ -169,9 +169,21 @@ impl Checked<'_> {
     fn print_summary(&self, findings: &[ShownFinding], shows_notes: bool, out: &mut dyn Write) -> io::Result<()> {
         let count = self.unreadable().tally(findings.iter().map(|shown| shown.finding.level), shows_notes);
         let has_classes = self.classes.as_ref().is_some_and(|report| !report.classes.is_empty());
+        let has_unexplained_error =
+            self.run.as_ref().is_some_and(|run| run.failed) && !findings.iter().any(|shown| shown.finding.fatal);
         match &self.run {
             Some(CheckedRun { timeline, .. }) if timeline.machine().has_frames() => {
-                writeln!(out, "{count} through frame {}.", timeline.frames().saturating_sub(1))
+                let frame = timeline.frames().saturating_sub(1);
+                if !has_unexplained_error {
+                    writeln!(out, "{count} through frame {frame}.")
+                } else if findings.is_empty() {
+                    writeln!(out, "The run stopped with an error in frame {frame}. The checks found no cause for it.")
+                } else {
+                    writeln!(out, "{count} through frame {frame}, where the run stopped with an error.")
+                }
+            }
+            _ if has_unexplained_error && findings.is_empty() => {
+                writeln!(out, "The run had an error. The checks found no cause for it.")
             }
             _ if !findings.is_empty() || !self.ran_no_loop() => writeln!(out, "{count}."),
             _ if has_classes => writeln!(out, "No loop ran, so only the code was read."),

@@ -200,3 +200,34 @@ fn lcov_replaces_an_earlier_tracefile_and_nothing_else_of_the_project() {
     explore(&folder, "my game", ".", "--lcov lcov.info");
     assert!(fs::read_to_string(folder.path("my game/lcov.info")).unwrap().contains("DA:"));
 }
+
+#[test]
+fn a_run_that_fails_gets_no_all_clear() {
+    let script = "func _init():\n\tfor i in 2:\n\t\tprint([][i])\n";
+    let events = [("create", "instance_create_depth(0, 0, 0, obj_A);")];
+    let folder = Folder::new().with("s.json", scene(&events)).with("a.gd", script);
+    for (command, verdict) in [
+        ("check s.json --max-instances 1", "The run stopped with an error in frame 0."),
+        ("check a.gd", "The run had an error."),
+    ] {
+        let ran = folder.run(command);
+        assert!(ran.status == Some(1) && ran.stdout.starts_with(verdict), "{ran}");
+    }
+}
+
+#[test]
+fn no_output_replaces_the_scene_that_is_run() {
+    let text = scene(&[("step", "x += 1;")]);
+    let folder = Folder::new().with("s.json", &text);
+    let ran = explore(&folder, "", "s.json", "--lcov ./s.json");
+    assert!(ran.status == Some(2) && ran.stderr.contains("the scene that is being run"), "{ran}");
+    assert_eq!(fs::read_to_string(folder.path("s.json")).unwrap(), text);
+}
+
+#[test]
+fn an_error_outside_the_code_is_not_laid_on_a_line() {
+    let instances = json!([{ "object": "obj_A" }, { "object": "obj_A" }]);
+    let scene = json!({ "objects": [{ "name": "obj_A", "events": { "step": "x = 1;" } }], "instances": instances });
+    let ran = explore(&Folder::new().with("s.json", scene.to_string()), "", "s.json", "--max-instances 1 --notes");
+    assert!(ran.stdout.contains("only a stand-in"), "{ran}");
+}

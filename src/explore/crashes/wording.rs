@@ -28,6 +28,9 @@ pub fn discovery(setup: &RunSetup, legend: &Legend, study: &Study, also_at: &[Po
     let link = study.failure.as_ref().map(|failure| failure.link.clone()).or_else(|| study.stuck_loop.clone());
 
     let mut sentences = vec![what_happens(legend, study, &verdict)];
+    if line.is_none() {
+        sentences.push("The line named here is only a stand-in for the error's place.".to_owned());
+    }
     sentences.extend(what_became_of_it(legend, study));
     if !also_at.is_empty() {
         sentences.push(format!("For the same reason it also stops at {}.", labels(legend, also_at)));

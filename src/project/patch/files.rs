@@ -117,18 +117,22 @@ impl<'a> PatchedFiles<'a> {
 }
 
 impl Project {
-    /// Refuses a file that is the project's own, under whatever name or link it is given.
+    /// Refuses a file that is the project's own or the scene itself, under whatever name or link it is given.
     pub fn check_may_write(&self, file: &Path) -> Result<(), Diagnostic> {
-        let Some(folder) = &self.folder else { return Ok(()) };
         let Some(target) = resolve(file) else { return Ok(()) };
+        let refusal =
+            |message| Err(Diagnostic::error(message).in_file(file).with_help("choose another name".to_owned()));
+        let Some(folder) = &self.folder else {
+            let is_scene = self.files_read.iter().any(|read| resolve(read).as_ref() == Some(&target));
+            return if is_scene { refusal("this file is the scene that is being run") } else { Ok(()) };
+        };
         let is_in_folder = target.strip_prefix(folder.root()).is_ok_and(|inside| {
             let is_included = inside.iter().next().is_some_and(|top| top.eq_ignore_ascii_case("datafiles"));
             let is_earlier_export = !is_included && OWN_ENDINGS.iter().any(|ending| has_ending(inside, ending));
             target.exists() && !is_earlier_export
         });
         if is_in_folder || self.files_read.contains(&target) {
-            let refusal = Diagnostic::error("this file is part of the project, which tickscope never writes to");
-            return Err(refusal.in_file(file).with_help("choose another name".to_owned()));
+            return refusal("this file is part of the project, which tickscope never writes to");
         }
         Ok(())
     }
