@@ -23,6 +23,10 @@ pub fn alarm_place(instance: InstanceId, alarm: u8) -> Place {
     Place { owner: Owner::Instance(instance), slot: Slot::Element(Name::from("alarm"), alarm.into()) }
 }
 
+fn is_countdown(record: &Record, alarm: &Place) -> bool {
+    matches!(record.kind, Kind::Write { cause: Cause::Alarm, .. }) && writes_to(record, alarm)
+}
+
 /// The write by which code last set an alarm, and the step that tells it.
 pub struct AlarmSetting {
     write: PastRecord,
@@ -52,6 +56,32 @@ impl Explainer<'_> {
         Ok(Some(AlarmSetting { write, step }))
     }
 
+    /// Returns whether it was not about to go off in a frame whose alarms were broken off at `ending`.
+    pub(super) fn tell_if_alarm_not_due(
+        &mut self,
+        parent: StepId,
+        alarm: &Place,
+        ending: Moment,
+    ) -> Result<bool, Stop> {
+        let countdown = self.past.last_in_frame(ending, |record| is_countdown(record, alarm))?;
+        let left = match countdown.as_ref().map(|countdown| &countdown.kind) {
+            Some(Kind::Write { old, .. }) => old.number(),
+            _ => self.value_at(alarm, ending)?.number(),
+        };
+        let left = left.unwrap_or(NOT_SET);
+        if left.floor() == LEAST_RUNNING {
+            return Ok(false);
+        }
+        if countdown.is_some() || left < LEAST_RUNNING {
+            self.tell_alarm_not_due(parent, alarm, ending)?;
+        } else {
+            let text = format!("{} still had {} to go, so it was not due.", self.label(alarm), number(left));
+            let step = self.remark(parent, Topic::Condition, text);
+            self.tell_alarm_setting(step, alarm, ending)?;
+        }
+        Ok(true)
+    }
+
     /// `phase_start` is where the frame's alarms began.
     pub(super) fn tell_alarm_not_due(
         &mut self,
@@ -59,10 +89,8 @@ impl Explainer<'_> {
         alarm: &Place,
         phase_start: Moment,
     ) -> Result<(), Stop> {
-        let is_countdown = |record: &Record| {
-            matches!(record.kind, Kind::Write { cause: Cause::Alarm, .. }) && writes_to(record, alarm)
-        };
-        let countdown = self.past.last_in_frame(Moment::end_of(phase_start.frame), is_countdown)?;
+        let countdown =
+            self.past.last_in_frame(Moment::end_of(phase_start.frame), |record| is_countdown(record, alarm))?;
         let name = self.label(alarm);
         // The count from 0 to -1 only marks it as not set.
         let is_running = |countdown: &PastRecord| matches!(&countdown.kind, Kind::Write { new, .. } if new.number().is_some_and(|left| left >= 0.0));

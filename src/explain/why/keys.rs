@@ -133,7 +133,7 @@ impl Explainer<'_> {
     }
 
     /// How the test would come out by the player's input alone.
-    fn input_passes(&self, test: KeyTest, frame: u32) -> bool {
+    pub(super) fn input_passes(&self, test: KeyTest, frame: u32) -> bool {
         let inputs = self.past.timeline.inputs();
         let now = inputs.at(frame);
         let held_before = frame.checked_sub(1).map(|before| inputs.at(before).held).unwrap_or_default();

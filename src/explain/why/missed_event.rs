@@ -142,7 +142,7 @@ impl Explainer<'_> {
         Ok(true)
     }
 
-    /// Returns whether an error or a change of room ended the frame before the instance's turn.
+    /// Returns whether an error or a change of room ended the frame before the instance's turn, and a reason was told.
     fn tell_if_frame_ended_first(&mut self, parent: StepId, summary: &EventSummary) -> Result<bool, Stop> {
         let Some(phase) = phase_of(summary.event) else { return Ok(false) };
         let Some(ending) = self.past.get_if_any(summary.frame, summary.error.or(summary.room_change))? else {
@@ -159,6 +159,12 @@ impl Explainer<'_> {
         if !is_to_blame {
             return Ok(false);
         }
+        if summary.frame > 0
+            && ending.context.phase == phase
+            && self.tell_if_not_due(parent, summary, ending.moment())?
+        {
+            return Ok(true);
+        }
         let actor = self.actor(&ending);
         let line = self.quoted_line(&ending);
         let text = match &ending.kind {
@@ -170,6 +176,18 @@ impl Explainer<'_> {
         let step = self.say(parent, Topic::Condition, text, &ending);
         self.queue_causes(step, &ending, Causes::ValuesAndConditions);
         Ok(true)
+    }
+
+    /// Returns whether an alarm or a key event would not have run even if its phase had gone on past `ending`.
+    fn tell_if_not_due(&mut self, parent: StepId, summary: &EventSummary, ending: Moment) -> Result<bool, Stop> {
+        if let Event::Alarm(alarm) = summary.event {
+            return self.tell_if_alarm_not_due(parent, &alarm_place(summary.instance, alarm), ending);
+        }
+        let lacks_key = KeyTest::of_event(summary.event).is_some_and(|test| !self.input_passes(test, summary.frame));
+        if lacks_key {
+            self.tell_missing_key(parent, summary, ending)?;
+        }
+        Ok(lacks_key)
     }
 
     fn tell_missing_trigger(&mut self, parent: StepId, summary: &EventSummary) -> Result<(), Stop> {
