@@ -193,6 +193,7 @@ pub fn remove_destroyed(vm: &mut Vm) {
 
 /// Drops what a persistent room has kept, so that it starts afresh.
 pub fn forget_room(vm: &mut Vm, room: RoomId) {
+    vm.host.scenery.forget(room);
     if let Some(stored) = vm.host.rooms.stored.remove(&room) {
         for instance in &stored.instances {
             release(vm, instance.slot);

@@ -1,6 +1,7 @@
 //! Running events from code, and asking which one is running.
 
 use super::{DONE, index, object};
+use crate::engine::instances::ROOM_CODE_INSTANCE;
 use crate::engine::objects::Handler;
 use crate::engine::{Builtins, Vm, events, records};
 use crate::gml::{Result, Scope, Value};
@@ -57,7 +58,9 @@ fn named_event(vm: &Vm, arguments: &[Value]) -> Option<Event> {
 
 fn perform(vm: &mut Vm, object: Option<ObjectId>, event: Option<Event>) -> Result<Value> {
     let Some(event) = event else { return DONE };
-    let object = object.unwrap_or(vm.host.instances[vm.this_instance()?].object());
+    let this = &vm.host.instances[vm.this_instance()?];
+    let own_object = (this.id != ROOM_CODE_INSTANCE).then(|| this.object());
+    let Some(object) = object.or(own_object) else { return DONE };
     run(vm, event, vm.host.objects.handler(object, event), Dispatch::Performed)
 }
 

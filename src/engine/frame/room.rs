@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use super::FrameRunner;
 use crate::engine::collision::Pose;
-use crate::engine::instances::{Instance, InstanceState};
+use crate::engine::instances::{Instance, InstanceState, ROOM_CODE_INSTANCE};
 use crate::engine::rooms::{Departure, LiveRoom, StoredInstance, StoredRoom};
 use crate::engine::sequences::player;
 use crate::engine::time_sources::{self, CALL_LATER_SOURCE};
@@ -13,7 +13,7 @@ use crate::engine::{audio, events, lifecycle, records, saved_games};
 use crate::gml::{InstanceSlot, Result};
 use crate::profile::{Arrivals, DeadEvents, DrawTies, Order, RestartScore, Rule};
 use crate::project::{PlacedInstance, Room, RoomId};
-use crate::trace::{Change, Ending, Event, InstanceId, ObjectId, Phase, SkipReason, TimerChange};
+use crate::trace::{Change, Ending, Event, ObjectId, Phase, SkipReason, TimerChange};
 
 impl World {
     /// Keeps the running room, with these instances, for a later visit.
@@ -294,9 +294,9 @@ impl FrameRunner<'_, '_> {
             return events::run_source(self.vm, source, this);
         }
         let instances = &mut self.vm.host.instances;
-        let this = self.vm.heap.new_instance(instances.next_slot(), InstanceId(0));
+        let this = self.vm.heap.new_instance(instances.next_slot(), ROOM_CODE_INSTANCE);
         let slot = instances.add_absent(Instance::new(
-            InstanceId(0),
+            ROOM_CODE_INSTANCE,
             ObjectId(0),
             &Default::default(),
             this,

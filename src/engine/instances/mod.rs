@@ -15,6 +15,9 @@ use super::objects::Objects;
 use crate::gml::InstanceSlot;
 use crate::trace::{InstanceId, ObjectId};
 
+/// The throwaway `self` of a room's creation code. It is of no object, though it is stored as one of the first.
+pub const ROOM_CODE_INSTANCE: InstanceId = InstanceId(0);
+
 /// Oldest first, with the deactivated and the destroyed still in their places.
 #[derive(Clone, Debug, Default)]
 pub struct Group {

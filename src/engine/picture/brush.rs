@@ -171,6 +171,11 @@ impl Brush {
         }
     }
 
+    /// Something was drawn that is too much to keep.
+    pub fn leave_out(&mut self) {
+        self.sheet.overflowed = true;
+    }
+
     /// The screen keeps what came first. A surface may be added to for ever, so it keeps what came last.
     pub fn push(&mut self, item: Item) {
         if item.hidden && !self.keeps_hidden {
@@ -182,8 +187,7 @@ impl Brush {
         let is_too_heavy = weight > self.capacity;
         let is_full = self.sheet.weight + weight > self.capacity;
         if is_too_deep || is_too_heavy || (is_full && !self.on_surface) {
-            self.sheet.overflowed = true;
-            return;
+            return self.leave_out();
         }
         if is_full {
             // Freeing a quarter at once saves shifting the whole list for each later item.

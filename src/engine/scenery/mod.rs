@@ -108,6 +108,11 @@ impl Scenery {
         self.stored.insert(room, self.room.clone());
     }
 
+    /// The room will start afresh.
+    pub fn forget(&mut self, room: RoomId) {
+        self.stored.remove(&room);
+    }
+
     /// Takes the scenery of the running and the persistent rooms from a saved game.
     pub fn restore_rooms(&mut self, saved: &Scenery) {
         self.room.clone_from(&saved.room);
@@ -121,11 +126,15 @@ impl Scenery {
 
     /// The layers that the layer functions mean.
     pub fn layers(&self) -> &Layers {
-        self.other_target().and_then(|room| self.prepared.get(&room)).unwrap_or(&self.room.layers)
+        let Some(room) = self.other_target() else { return &self.room.layers };
+        let stored = self.stored.get(&room).map(|stored| &stored.layers);
+        stored.or(self.prepared.get(&room)).unwrap_or(&self.room.layers)
     }
 
     pub fn layers_mut(&mut self) -> &mut Layers {
-        self.other_target().and_then(|room| self.prepared.get_mut(&room)).unwrap_or(&mut self.room.layers)
+        let Some(room) = self.other_target() else { return &mut self.room.layers };
+        let stored = self.stored.get_mut(&room).map(|stored| &mut stored.layers);
+        stored.or(self.prepared.get_mut(&room)).unwrap_or(&mut self.room.layers)
     }
 
     fn new_layer_id(&mut self) -> u32 {

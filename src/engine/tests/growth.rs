@@ -266,3 +266,9 @@ fn measuring_a_path_in_a_copy_of_the_game_changes_no_steps() {
     assert_eq!(alone, watched);
     assert!(alone > 200, "{alone}");
 }
+
+#[test]
+fn deleting_a_sprite_is_charged_for_the_instances_that_it_reshapes() {
+    let work_with = |call: &str| work_of(&script(&format!("repeat (1000) spawn(B, 0); repeat (100) {call}(99);")));
+    assert!(work_with("sprite_delete") > work_with("sprite_exists") + 1000);
+}

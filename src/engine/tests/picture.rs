@@ -230,3 +230,13 @@ fn a_first_surface_that_is_made_in_mid_pass_gets_the_layers_in_front_and_none_be
     let case = game("a1", &events).adjusted(|project| project.dialect = crate::profile::Dialect::Modern);
     case.on(Modern, expect!["| 1/1"]);
 }
+
+#[test]
+fn a_primitive_that_loses_vertices_marks_the_picture() {
+    for (count, is_marked) in [(60_000, false), (60_001, true)] {
+        let draw =
+            format!("draw_primitive_begin(pr_linelist); repeat ({count}) draw_vertex(1, 2); draw_primitive_end()");
+        let picture = game("a1", &[("A.draw", &draw)]).painted().view().picture.unwrap();
+        assert_eq!(picture.room.overflowed, is_marked);
+    }
+}

@@ -97,3 +97,24 @@ fn the_creation_code_of_a_room_has_an_instance_that_nothing_finds() {
     let case = case.adjusted(|project| project.rooms[0].creation_code = Some(project.objects[1].events[0].1));
     case.frames(0).on(Modern, expect!["3/1 a1"]);
 }
+
+#[test]
+fn the_layers_of_a_stored_room_can_be_changed_from_another() {
+    let change = r#"layer_set_target_room(room_first); say(layer_exists("Mine")); layer_create(9, "Added");
+        layer_reset_target_room(); room_goto_previous()"#;
+    let events = [
+        ("A.create", r#"room_persistent = true; layer_create(3, "Mine")"#),
+        ("A.room_start", r#"say(layer_exists("Added"))"#),
+        ("A.step", "room_goto(second)"),
+        ("B.step", change),
+    ];
+    game("a1 b1", &events).adjusted(two_rooms).frames(2).on(Modern, expect!["0 | | 1 1"]);
+}
+
+#[test]
+fn the_creation_code_of_a_room_has_no_events_to_perform() {
+    let events = [("A.user_0", r#"say("A's")"#), ("B.user_0", r#"event_user(0); say("done")"#)];
+    let case = game("a1", &events);
+    let case = case.adjusted(|project| project.rooms[0].creation_code = Some(project.objects[1].events[0].1));
+    case.frames(0).on(Modern, expect!["done"]);
+}

@@ -216,8 +216,9 @@ fn path(vm: &mut Vm, args: &[Value]) -> Result<Value> {
 fn add_vertex(vm: &mut Vm, place: &[Value], look: &[Value]) -> Result<Value> {
     let [x, y, u, v] = reals(vm, place)?;
     let tint = if let &[with, alpha] = look { Tint::new(colour(vm, with)?, vm.real(alpha)?) } else { pen_tint(vm) };
+    // One more than is drawn is kept, to show that some were left out.
     if let Some(primitive) = &mut vm.host.canvas.primitive
-        && primitive.vertices.len() < MOST_VERTICES
+        && primitive.vertices.len() <= MOST_VERTICES
     {
         primitive.vertices.push(Vertex { uv: [u as f32, v as f32], ..vertex(x, y, tint) });
     }
@@ -230,6 +231,10 @@ impl Brush {
         let image = texture.and_then(|texture| super::images::texture_file(world, texture));
         if texture.is_some() && image.is_none() {
             return self.doubt();
+        }
+        if vertices.len() > MOST_VERTICES {
+            vertices.truncate(MOST_VERTICES);
+            self.leave_out();
         }
         match kind {
             POINT_LIST => {

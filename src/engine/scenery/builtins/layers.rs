@@ -206,7 +206,8 @@ fn element_type(vm: &mut Vm, args: &[Value]) -> Result<Value> {
     Ok(if is_instance { (ElementKind::Instance as u32).into() } else { Value::ZERO })
 }
 
-/// Another room's layers are built when it is first targeted, and it starts with those from then on.
+/// Another room's layers are built when it is first targeted, and it starts with those from then on. While a
+/// persistent room is stored, the layers that it will resume with are meant instead.
 fn set_target_room(vm: &mut Vm, args: &[Value]) -> Result<Value> {
     let target = asset_index(vm, args[0]).map(RoomId);
     let world = &mut *vm.host;

@@ -214,14 +214,18 @@ fn reserve_frames(vm: &mut Vm, frames: usize) -> Result<()> {
     vm.spend(frames + STEPS_PER_SPRITE)
 }
 
+fn reshape_instances(vm: &mut Vm) -> Result<()> {
+    vm.host.instances.reshape_all();
+    vm.spend(vm.host.instances.master().len() / HANDLED_PER_STEP)
+}
+
 fn add(vm: &mut Vm, images: ImageList, image: Option<Sprite>) -> Result<Value> {
     let Some(mut image) = image else { return Ok(NONE) };
     reserve_frames(vm, image.frames.len())?;
     vm.limits.check(Limit::Instances, images(vm.host).count() as usize)?;
     image.name = eco_format!("__newsprite{}", images(vm.host).count()).as_str().into();
     // An instance may hold the new index already.
-    vm.host.instances.reshape_all();
-    vm.spend(vm.host.instances.master().len() / HANDLED_PER_STEP)?;
+    reshape_instances(vm)?;
     Ok(images(vm.host).add(image).into())
 }
 
@@ -241,7 +245,7 @@ fn replace(vm: &mut Vm, images: ImageList, index: Value, image: Option<Sprite>) 
     let Some(mut image) = image else { return Ok(NONE) };
     image.name = old.name;
     *old = image;
-    vm.host.instances.reshape_all();
+    reshape_instances(vm)?;
     Ok(Value::TRUE)
 }
 
@@ -250,7 +254,7 @@ fn delete(vm: &mut Vm, images: ImageList, index: Value) -> Result<Value> {
     if let Some(index) = existing {
         images(vm.host).delete(index);
     }
-    vm.host.instances.reshape_all();
+    reshape_instances(vm)?;
     Ok(existing.is_some().into())
 }
 
