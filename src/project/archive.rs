@@ -43,9 +43,12 @@ struct Unpacker {
 
 /// The archive that `path` names or leads into, and the rest of the path.
 pub fn split_at_archive(path: &Path) -> Option<(&Path, &Path)> {
-    let is_named_so = |file: &Path| ARCHIVE_EXTENSIONS.iter().any(|ending| has_ending(file, &format!(".{ending}")));
-    let archive = path.ancestors().find(|file| is_named_so(file) && file.is_file())?;
+    let archive = path.ancestors().find(|file| is_archive(file))?;
     Some((archive, path.strip_prefix(archive).ok()?))
+}
+
+pub fn is_archive(file: &Path) -> bool {
+    ARCHIVE_EXTENSIONS.iter().any(|ending| has_ending(file, &format!(".{ending}"))) && file.is_file()
 }
 
 impl Archive {

@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 use std::fs;
 use std::path::{Path, PathBuf};
 
-use super::archive::Archive;
+use super::archive::{Archive, is_archive};
 use super::has_ending;
 use crate::base::{Diagnostic, path_text};
 
@@ -20,6 +20,7 @@ pub fn project_in_folder(folder: &Path) -> Result<PathBuf, Diagnostic> {
     let refusal = |message: &str, help| Diagnostic::error(message).in_file(folder).with_help(help);
     let mut level = vec![folder.to_owned()];
     let mut room = MOST_ENTRIES;
+    let mut first_archive = None;
     // Links can lead to one folder in several ways, or round in a circle.
     let mut entered = BTreeSet::from_iter(folder.canonicalize().ok());
     let mut is_new_folder =
@@ -34,6 +35,7 @@ pub fn project_in_folder(folder: &Path) -> Result<PathBuf, Diagnostic> {
         }
         paths.retain(|path| !path.file_name().is_some_and(is_hidden));
         paths.sort();
+        first_archive = first_archive.or_else(|| paths.iter().find(|path| is_archive(path)).cloned());
         let found: Vec<_> = paths.iter().filter(|path| is_project_file(path) && path.is_file()).collect();
         match found[..] {
             [] => level = paths.into_iter().filter(&mut is_new_folder).collect(),
@@ -45,7 +47,10 @@ pub fn project_in_folder(folder: &Path) -> Result<PathBuf, Diagnostic> {
             }
         }
     }
-    let help = (!level.is_empty()).then(|| format!("the search goes {MOST_LEVELS_DOWN} levels down"));
+    let help = match first_archive {
+        Some(archive) => Some(format!("to search an archive, open it by name, as in `{}`", path_text(archive))),
+        None => (!level.is_empty()).then(|| format!("the search goes {MOST_LEVELS_DOWN} levels down")),
+    };
     Err(refusal("this folder holds no `.yyp` or `.project.gmx` file", help))
 }
 

@@ -48,6 +48,7 @@ fn an_archive_gives_what_its_folder_does() {
 fn a_path_into_an_archive_chooses_a_project() {
     let folder = tempfile::tempdir().unwrap();
     write(folder.path(), "both.zip", zipped(under("new/", MODERN).chain(under("old/", STUDIO1))));
+    assert!(load(folder.path()).unwrap_err().help.as_ref().unwrap().ends_with("both.zip`"));
     let archive = folder.path().join("both.zip");
     let help = load(&archive).unwrap_err().help.clone().unwrap();
     assert!(help.contains("both.zip/new/Game.yyp`: new/Game.yyp, old/"), "{help}");
