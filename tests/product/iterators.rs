@@ -247,3 +247,8 @@ fn a_constructors_own_loops_are_checked_beside_the_inner_classes() {
     let ran = Folder::new().with("main.gd", script).run("check main.gd");
     assert!(ran.stdout.contains("changed-during-iteration") && ran.stdout.contains("nests correctly"), "{ran}");
 }
+
+#[test]
+fn a_class_that_does_not_parse_is_not_said_to_nest() {
+    assert_eq!(judgement(&script("extends RefCounted\nvar = 3", IN_STATE)), "undecided code");
+}

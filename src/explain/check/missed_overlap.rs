@@ -24,7 +24,7 @@ use crate::explain::code::words;
 use crate::explain::past::{link_to, slot_name};
 use crate::explain::phrase::Phrases;
 use crate::explain::values::instance_in;
-use crate::profile::Rule;
+use crate::profile::{Dialect, Rule, Runtime};
 use crate::trace::{Datum, Effect, InstanceId, Kind, Machine, Owner, Place, Query, Record, Seq, Slot};
 
 /// Bounds the variables that are compared between a pick and those passed over.
@@ -281,8 +281,14 @@ fn word(review: &CheckContext, pick: &Pick) -> Wording {
         "{caller} found {count} instances, but {function} returns one: the code used {picked} and missed {missed}. \
         Distance plays no part in the pick: {rule}."
     );
-    let advice = format!(
-        "Get them all with {function}_list and loop over the list, or use a collision event, which runs once for each."
-    );
+    let is_studio1 = review.setup.runtime() == Some(Runtime::Studio1)
+        || review.setup.project().is_some_and(|project| project.dialect == Dialect::Studio1);
+    // Studio 1.4 has no `_list` functions.
+    let way_to_all = if is_studio1 {
+        "Test each of them in a `with` over their object".to_owned()
+    } else {
+        format!("Get them all with {function}_list and loop over the list")
+    };
+    let advice = format!("{way_to_all}, or use a collision event, which runs once for each.");
     Wording::new(message, advice)
 }

@@ -10,7 +10,7 @@ use std::collections::BTreeMap;
 use std::collections::btree_map::Entry;
 use std::sync::Arc;
 
-use super::survey::{Reordering, survey};
+use super::survey::{Reordering, Survey, survey};
 use super::{DraftFinding, Edit, FindingKind, Fix, fatal_error};
 use crate::base::Position;
 use crate::explain::past::{interest_in, watch, with_same_inputs, writes_to};
@@ -169,9 +169,11 @@ impl Trial<'_> {
         let frames = self.frame.saturating_sub(1)..=self.frame;
         let is_race = self.draft.finding.reorder.is_some();
         let reordering = if is_race { Reordering::LastFrame } else { Reordering::Never };
-        let remaining = survey(self.edited, edited_setup, frames, reordering)?.drafts;
+        let Survey { drafts: remaining, is_cut_short, .. } = survey(self.edited, edited_setup, frames, reordering)?;
 
-        let is_spoilt = self.ends_too_soon()
+        // The finding may only have moved to the part of the frame that was not read.
+        let is_spoilt = is_cut_short
+            || self.ends_too_soon()
             || self.has_unacceptable_error()
             || remaining.iter().any(|other| self.is_same_bug(other) || self.is_new_bug(other, known));
         if is_spoilt || (is_race && !self.line_still_runs()?) {

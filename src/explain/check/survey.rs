@@ -30,6 +30,8 @@ pub struct Survey {
     /// What was left unchecked in the frames that were read.
     pub notes: Vec<String>,
     pub frames_checked: u32,
+    /// Whether a frame had more records than are read.
+    pub is_cut_short: bool,
     pub loops: LoopsRun,
 }
 
@@ -208,7 +210,8 @@ impl<'a> Surveyor<'a> {
         let drafts = self.review.take_ranked_drafts();
         let mut notes = self.review.notes;
         notes.extend(cut_short_note(&self.frames_cut_short));
-        Survey { drafts, notes, frames_checked: self.frames_checked, loops: self.review.loops }
+        let is_cut_short = !self.frames_cut_short.is_empty();
+        Survey { drafts, notes, frames_checked: self.frames_checked, is_cut_short, loops: self.review.loops }
     }
 }
 

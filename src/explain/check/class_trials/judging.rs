@@ -237,11 +237,19 @@ impl<'a> Judge<'a> {
                 (ClassVerdict::SharesState, Some(words.shared_state(None, !cursor.starts_again)))
             }
             _ if unwrapping.is_some() => (ClassVerdict::Fails, None),
+            // What could not be read may be what moves a field.
+            _ if !self.was_read_in_full() => (ClassVerdict::Undecided, None),
             Keeping::LoopState | Keeping::Nowhere => (ClassVerdict::NestsCorrectly, None),
             Keeping::Source => (ClassVerdict::NestsLikeItsSource, None),
             Keeping::Unclear => (ClassVerdict::Undecided, None),
         };
         (verdict, unwrapping.into_iter().chain(finding).collect())
+    }
+
+    fn was_read_in_full(&self) -> bool {
+        let catalog = &self.bench.catalog;
+        let mut scripts = catalog.lineage(self.class).map(|class| catalog.header(class).source);
+        scripts.all(|script| catalog.unread.iter().all(|unread| unread.source != script))
     }
 }
 
