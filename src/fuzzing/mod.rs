@@ -15,7 +15,7 @@ use tempfile::TempDir;
 
 use crate::base::{Diagnostic, Limit, Limits};
 use crate::explain::Bench;
-use crate::playback::{Options, Program, Rerun, RunSetup, RunSource};
+use crate::playback::{DigestLog, Options, Program, Rerun, RunSetup, RunSource};
 use crate::profile::{Dialect, Runtime};
 use crate::project::{self, Scene};
 use crate::trace::FrameTracer;
@@ -135,6 +135,7 @@ fn open(path: &Path) -> Result<RunSetup, String> {
 /// Runs each frame traced and painted, then plainly, and words all that it has to say.
 fn play(setup: &RunSetup) -> Result<(), String> {
     let mut timeline = setup.timeline().map_err(worded)?;
+    timeline.digest_log = Some(setup.digest_log());
     let diagnostics = timeline.machine().diagnostics();
     for diagnostic in setup.warnings().iter().chain(&diagnostics.compile_errors).chain(&diagnostics.warnings) {
         black_box(diagnostic.to_string());
@@ -153,6 +154,8 @@ fn play(setup: &RunSetup) -> Result<(), String> {
         }
         black_box(timeline.play(frame, None, false).is_ok());
     }
+    let frames = timeline.digest_log.as_mut().and_then(DigestLog::take_parting);
+    black_box(frames.and_then(|frames| setup.parting(frames, timeline.inputs())).map(|parting| parting.sentence()));
     Ok(())
 }
 
