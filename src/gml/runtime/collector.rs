@@ -152,7 +152,8 @@ impl Heap {
     fn hash_value(&self, value: Value, hasher: &mut impl Hasher) {
         let index = value.payload();
         match value.tag() {
-            tag::STRUCT => self.structs.get(index).number.hash(hasher),
+            // The count tells where one struct's fields end and the next one's begin.
+            tag::STRUCT => (self.structs.get(index).number, self.fields(StructId(index)).len()).hash(hasher),
             tag::ARRAY => (self.arrays.get(index).number, self.arrays.get(index).items.len()).hash(hasher),
             tag::TEXT => self.text(TextId(index)).as_str().hash(hasher),
             tag::WIDE_INT => self.wide_ints.get(index).hash(hasher),
