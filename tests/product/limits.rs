@@ -113,6 +113,16 @@ fn a_big_file_and_a_long_trace() {
 }
 
 #[test]
+fn finite_work_is_charged_for_no_more_than_it_does() {
+    let replacing = "var s = string_repeat(\"a\", 64000); repeat (100) s = string_replace(s, \"a\", \"b\");";
+    let close_points = "repeat (20) { var p = path_add(); path_set_kind(p, 1); path_set_precision(p, 8); \
+        for (var i = 0; i < 100; i++) path_add_point(p, i * 8, 0, 100); } gc_collect();";
+    for ran in [run_capped(replacing, "--max-steps 350000"), run_capped(close_points, "--max-heap-bytes 4000000")] {
+        assert_eq!(ran.status, Some(0), "{ran}");
+    }
+}
+
+#[test]
 fn a_flag_raises_its_limit() {
     let deep = "function f(n) { return n == 0 ? 0 : f(n - 1) + 1; } show_debug_message(f(20000));";
     check(deep, "", 1, "--max-call-depth");

@@ -209,7 +209,7 @@ fn add(vm: &mut Vm, path: Path) -> Result<Value> {
     let index = paths.iter().skip(own).position(Option::is_none).map_or(paths.len(), |free| own + free);
     paths.resize(paths.len().max(index + 1), None);
     let track = Track::new(Path { name: "__newpath".into(), ..path });
-    vm.heap.charge(track.bytes());
+    vm.heap.charge(track.most_bytes());
     paths[index] = Some(Arc::new(track));
     vm.spend(index / SCANNED_PER_STEP)?;
     Ok(index.into())
@@ -238,11 +238,11 @@ pub fn edit(vm: &mut Vm, value: Value, change: impl FnOnce(&mut Path)) -> Result
 fn edit_some_points(vm: &mut Vm, value: Value, change: impl FnOnce(&mut Path) -> usize) -> Result<Value> {
     let index = path_index(vm, value)?;
     let Some(track) = vm.host.navigation.track_mut(index) else { return DONE };
-    let bytes_before = track.bytes();
+    let bytes_before = track.most_bytes();
     let path = track.edit();
     let handled = change(path);
     let after = path.points.len();
-    let added_bytes = track.bytes().saturating_sub(bytes_before);
+    let added_bytes = track.most_bytes().saturating_sub(bytes_before);
     vm.spend(handled / HANDLED_PER_STEP)?;
     vm.reserve_items(after * ITEMS_PER_POINT, added_bytes / size_of::<Value>())?;
     DONE

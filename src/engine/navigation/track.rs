@@ -149,10 +149,21 @@ impl Track {
 
     /// An estimate, which allows for the corners whether or not they have been worked out.
     pub fn bytes(&self) -> usize {
-        let points = self.path.points.len();
+        let sides = self.path.points.iter().zip(self.path.points.iter().cycle().skip(1));
+        // Halving stops at short pieces, which may be half as long as the bound.
+        let pieces = sides.map(|(from, to)| (distance(*from, *to) * 2.0 / SHORT_PIECE) as usize);
+        self.bytes_with(pieces.map(|pieces| pieces.clamp(1, self.most_corners_per_point())).sum())
+    }
+
+    /// A bound on `bytes` that needs no walk.
+    pub fn most_bytes(&self) -> usize {
+        self.bytes_with(self.path.points.len() * self.most_corners_per_point())
+    }
+
+    fn bytes_with(&self, corners: usize) -> usize {
         allocation::shared::<Self>()
-            + allocation::list::<PathPoint>(points)
-            + allocation::list::<(PathPoint, f64)>(points * self.most_corners_per_point())
+            + allocation::list::<PathPoint>(self.path.points.len())
+            + allocation::list::<(PathPoint, f64)>(corners)
     }
 
     pub fn digest(&self, hasher: &mut impl Hasher) {

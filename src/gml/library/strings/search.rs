@@ -94,15 +94,17 @@ fn find_last(vm: &mut Vm<'_, impl Host>, args: &[Value]) -> Result<Value> {
         _ => memchr::memmem::rfind(searched, part),
     };
     let result = character_position(whole, found);
-    vm.spend((end - found.unwrap_or(0) + part.len()) / costs::CODED_BYTES_PER_STEP)?;
+    vm.spend_bytes(end - found.unwrap_or(0) + part.len())?;
     Ok(result)
 }
 
 /// How often `part` occurs, up to `most`. The empty string never does.
 fn count(vm: &mut Vm<'_, impl Host>, whole: &str, part: &str, most: usize) -> Result<usize> {
-    let count = if part.is_empty() { 0 } else { whole.matches(part).take(most).count() };
+    let matches = whole.match_indices(part).take(if part.is_empty() { 0 } else { most });
+    let (count, last_start) = matches.fold((0, 0), |(count, _), (start, _)| (count + 1, start));
+    let searched = if count == most { last_start } else { whole.len() };
     vm.spend(
-        STEPS_TO_PREPARE_SEARCH + count / MATCHES_PER_STEP + (whole.len() + part.len()) / costs::CODED_BYTES_PER_STEP,
+        STEPS_TO_PREPARE_SEARCH + count / MATCHES_PER_STEP + (searched + part.len()) / costs::CODED_BYTES_PER_STEP,
     )?;
     Ok(count)
 }
