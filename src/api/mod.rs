@@ -12,7 +12,7 @@ use crate::base::Diagnostic;
 use crate::clock::system_clock;
 use crate::explain::{self, Direction, Goal, Moment, Question, Unanswered};
 use crate::playback::{self, KeyframeSpacing, Program, Rerun, RunSetup, RunSource, Stop, Timeline};
-use crate::trace::{FrameTracer, Input, Key, KeySet};
+use crate::trace::{FrameTracer, Input, Key, KeySet, WithWholeText};
 
 /// How to run. What is `None` is left to the file that is opened.
 #[derive(Clone, Debug, Default)]
@@ -163,9 +163,9 @@ impl Simulation {
             Bound::Excluded(&end) => end,
             Bound::Unbounded => u32::MAX,
         };
-        let mut tracer = FrameTracer::new(start..end, usize::MAX);
+        let mut tracer = WithWholeText(FrameTracer::new(start..end, usize::MAX));
         self.timeline.rerun(frame, Rerun { tracer: Some(&mut tracer), ..Rerun::default() }).map_err(Error::ended)?;
-        Ok(Trace::new(frame, tracer.finish(), self.timeline.legend().clone()))
+        Ok(Trace::new(frame, tracer.0.finish(), self.timeline.legend().clone()))
     }
 
     /// The last frame so far that wrote a variable or ran a line, named as for `tickscope why`. It is here for the

@@ -6,7 +6,7 @@ use clap::ValueEnum;
 
 use super::{GameArgs, Result, Verdict, arguments, output};
 use crate::base::{Diagnostic, Limit};
-use crate::trace::{Export, ExportFormat, Filter, Halt, Legend, Record, Tracer};
+use crate::trace::{Export, ExportFormat, Filter, Halt, Legend, Record, Tracer, WithWholeText};
 
 /// So much is traced of a frame that takes long to meet a limit, such as an endless loop.
 const RECORDS_OF_A_RUNAWAY: u32 = 1_000_000;
@@ -90,7 +90,7 @@ pub fn run(args: Args, out: &mut dyn Write) -> Result<Verdict> {
         let legend = if legend.has_frames { named } else { legend.clone() };
         export.start_frame(player.frames_run(), legend.clone())?;
         let most_records = if cuts_runaways && outcome.is_runaway() { RECORDS_OF_A_RUNAWAY } else { u32::MAX };
-        let mut tracer = |record: Record| {
+        let tracer = |record: Record| {
             if record.seq.0 == most_records {
                 runaway = Some((legend.clone(), outcome.errors.clone()));
                 return Err(Halt);
@@ -98,7 +98,7 @@ pub fn run(args: Args, out: &mut dyn Write) -> Result<Verdict> {
             within_limit = limits.check(Limit::TraceRecords, record.seq.0 as usize + 1);
             if within_limit.is_ok() { export.record(record) } else { Err(Halt) }
         };
-        player.step(Some(&mut tracer), &mut |_| true);
+        player.step(Some(&mut WithWholeText(tracer)), &mut |_| true);
         export.end_frame()?;
     }
     let is_empty = export.is_empty();

@@ -25,6 +25,29 @@ pub trait Tracer {
     fn interest(&self) -> Interest {
         Interest::Everything
     }
+
+    /// Whether a GDScript record must hold all of a long string, which costs a copy of it each time.
+    fn wants_whole_text(&self) -> bool {
+        false
+    }
+}
+
+/// Around a tracer whose records a program reads.
+pub struct WithWholeText<T>(pub T);
+
+impl<T: Tracer> Tracer for WithWholeText<T> {
+    #[inline]
+    fn record(&mut self, record: Record) -> Result<(), Halt> {
+        self.0.record(record)
+    }
+
+    fn interest(&self) -> Interest {
+        self.0.interest()
+    }
+
+    fn wants_whole_text(&self) -> bool {
+        true
+    }
 }
 
 impl<F: FnMut(Record) -> Result<(), Halt>> Tracer for F {
@@ -54,6 +77,10 @@ impl<'t> Recorder<'t> {
     #[inline]
     pub fn interest(&self) -> Interest {
         self.interest
+    }
+
+    pub fn wants_whole_text(&self) -> bool {
+        self.tracer.wants_whole_text()
     }
 
     /// How many records it has passed on.

@@ -235,3 +235,13 @@ fn why_follows_a_printed_value_through_the_protocol() {
         rest = rest.split_once(line).unwrap_or_else(|| panic!("no `{line}` in its turn in:\n{answer}")).1;
     }
 }
+
+#[test]
+fn a_change_far_into_a_long_string_is_traced_and_explained() {
+    let script = "var s = ''\nfunc _ready():\n\ts = 'a'.repeat(5000)\n\ts[4500] = 'b'\n";
+    let folder = Folder::new().with("x.gd", script);
+    let changed = format!("\"new\":\"{}b{}\"", "a".repeat(4500), "a".repeat(499));
+    assert!(folder.run("trace x.gd --format jsonl").stdout.contains(&changed));
+    let why = folder.run("why x.gd s").stdout;
+    assert!(why.contains("s[4500] = 'b'"), "{why}");
+}

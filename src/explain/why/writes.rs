@@ -465,8 +465,14 @@ pub fn changes_nothing(write: &Record) -> bool {
     let Kind::Write { place, old, new, cause, .. } = &write.kind else { return false };
     match place.slot {
         Slot::Whole => has_same_contents(old, new, *cause),
-        _ => old.is_same_as(new) && *cause != Cause::Initial,
+        _ => old.is_same_as(new) && *cause != Cause::Initial && !may_be_cut_short(new),
     }
+}
+
+/// A record keeps only the start of a long string, so two that look alike may not be.
+fn may_be_cut_short(value: &Datum) -> bool {
+    const BYTES_ALWAYS_KEPT: usize = 4000;
+    matches!(value, Datum::Text(text) if text.len() > BYTES_ALWAYS_KEPT)
 }
 
 /// Whether a write's value came from the one that it replaced, so that earlier writes still matter.

@@ -153,7 +153,17 @@ impl Vm<'_> {
     }
 
     pub(super) fn datum(&self, value: Option<&Value>) -> Datum {
-        value.map_or(Datum::Unset, |value| self.inspector().datum(value))
+        match value {
+            Some(Value::String(text) | Value::StringName(text)) if self.wants_whole_text() => {
+                Datum::text(text.as_str())
+            }
+            Some(value) => self.inspector().datum(value),
+            None => Datum::Unset,
+        }
+    }
+
+    pub(super) fn wants_whole_text(&self) -> bool {
+        self.recorder.as_ref().is_some_and(|recorder| recorder.wants_whole_text())
     }
 
     pub(super) fn local_place(&self, local: usize) -> Place {

@@ -9,7 +9,7 @@ use super::{Vm, VmResult};
 use crate::base::with_room_to_recurse;
 use crate::gdscript::program::{Expr, Member, Operator, VariableId};
 use crate::gdscript::value::{Array, Dictionary, DictionaryKey, Id, LONG_TEXT, Text, Type, Value, position};
-use crate::trace::{Cause, Place, Slot};
+use crate::trace::{Cause, Datum, Place, Slot};
 
 /// So many of the latest pins are searched for the text. An older one makes the change a copy.
 const SEARCHED_PINS: usize = 64;
@@ -174,8 +174,9 @@ impl<'a> Vm<'a> {
 
     fn change_text(&mut self, cell: &Cell, change: impl FnOnce(&mut Text)) -> VmResult<()> {
         let place = self.traced_place(cell);
+        let is_whole = self.wants_whole_text();
         let Some(Value::String(text)) = self.value_in(cell) else { return Ok(()) };
-        let before = place.map(|place| (place, text_datum(text)));
+        let before = place.map(|place| (place, if is_whole { Datum::text(text.as_str()) } else { text_datum(text) }));
         change(text);
         let new = Value::String(text.clone());
         if let Cell::Variable { holder, id } = cell {
