@@ -251,4 +251,7 @@ fn a_constructors_own_loops_are_checked_beside_the_inner_classes() {
 #[test]
 fn a_class_that_does_not_parse_is_not_said_to_nest() {
     assert_eq!(judgement(&script("extends RefCounted\nvar = 3", IN_STATE)), "undecided code");
+    let [members, init, next, _] = IN_STATE;
+    let broken_get = judgement(&script("", [members, init, next, "\n\tat += = 1\n\treturn items[iter]"]));
+    assert!(broken_get.starts_with("undecided"), "{broken_get}");
 }

@@ -94,7 +94,7 @@ impl Protocol<'_> {
             return Keeping::Fields(cursor);
         }
         match (self.next.delegates.first(), source.map(|source| &source.keeping)) {
-            _ if self.init.is_incomplete || self.next.is_incomplete => Keeping::Unclear,
+            _ if [&self.init, &self.next, &self.get].iter().any(|it| it.is_incomplete) => Keeping::Unclear,
             (Some(&(field, at)), Some(Keeping::Fields(inner))) => {
                 Keeping::Fields(FieldCursor { fields: vec![field], at, starts_again: inner.starts_again })
             }
