@@ -17,6 +17,8 @@ pub struct TextFile {
     pub is_malformed: bool,
     /// What its byte order mark says, if it has one.
     marked_as: Option<&'static Encoding>,
+    /// Carriage returns alone end its lines, though in `text` line feeds do.
+    has_bare_returns: bool,
 }
 
 impl TextFile {
@@ -24,7 +26,8 @@ impl TextFile {
         let bytes = read_file(path, path, limits)?;
         let decoded = Decoded::of(&bytes, path);
         let marked_as = Encoding::for_bom(&bytes).map(|(encoding, _)| encoding);
-        Ok(Self { is_malformed: decoded.warning.is_some(), text: decoded.text, marked_as })
+        let has_bare_returns = bytes.contains(&b'\r') && !bytes.contains(&b'\n') && decoded.text.contains('\n');
+        Ok(Self { is_malformed: decoded.warning.is_some(), text: decoded.text, marked_as, has_bare_returns })
     }
 
     pub fn holding(text: &str) -> Self {
@@ -38,6 +41,7 @@ impl TextFile {
 
     /// `text` in this file's encoding, after its byte order mark.
     pub fn encode(&self, text: &str) -> Vec<u8> {
+        let text = if self.has_bare_returns { text.replace('\n', "\r") } else { text.to_owned() };
         let Some(encoding) = self.marked_as else { return text.into() };
         let marked = format!("\u{feff}{text}");
         // encoding_rs reads UTF-16, but does not write it.
@@ -48,5 +52,18 @@ impl TextFile {
         } else {
             marked.into_bytes()
         }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn lines_that_end_in_carriage_returns_are_saved_so() {
+        let file = tempfile::NamedTempFile::new().unwrap();
+        std::fs::write(&file, "a\rb\r").unwrap();
+        let read = TextFile::read(file.path(), &Limits::default()).unwrap();
+        assert_eq!(read.encode(&read.with_own_line_ends("a\nc\n")), b"a\rc\r");
     }
 }

@@ -17,13 +17,17 @@ pub fn ask_about_reloading(ui: &mut Ui) -> Option<Answer> {
     buttons(ui, &[("Keep my edits", Answer::Cancel), ("Reload", Answer::Discard)])
 }
 
+fn warn_of_lost_characters(ui: &mut Ui, held: &HeldSave) {
+    if held.loss.drops_characters {
+        words("The file is not UTF-8. The characters that could not be read will be lost.", THEME.text.normal).show(ui);
+    }
+}
+
 pub fn ask_about_loss(ui: &mut Ui, held: &HeldSave) -> Option<Answer> {
     if held.loss.outside_change.is_none() {
-        heading(ui, if held.loss.drops_characters { "Save as UTF-8?" } else { "Save without some comments?" });
-        if held.loss.drops_characters {
-            words("The file is not UTF-8. The characters that could not be read will be lost.", THEME.text.normal)
-                .show(ui);
-        }
+        let lost = if held.loss.drops_characters { "characters" } else { "comments" };
+        heading(ui, &format!("Save without some {lost}?"));
+        warn_of_lost_characters(ui, held);
         if held.loss.drops_comments {
             words("This save cannot keep every comment in the scene's JSON. Those in its GML stay.", THEME.text.normal)
                 .show(ui);
@@ -37,6 +41,7 @@ pub fn ask_about_loss(ui: &mut Ui, held: &HeldSave) -> Option<Answer> {
         "Something else has changed {name}. Overwriting it loses that change{comments}, and reloading it replaces your edits."
     );
     words(choice, THEME.text.normal).show(ui);
+    warn_of_lost_characters(ui, held);
     buttons(
         ui,
         &[

@@ -168,7 +168,7 @@ fn a_save_asks_before_it_replaces_what_is_not_utf8() {
     let (_folder, file, mut window) = open("a.json", &latin);
     window.apply(set_step("n += 2;"));
     save(&mut window, &file);
-    window.screen.assert_shows(&["Save as UTF-8?"]);
+    window.screen.assert_shows(&["Save without some characters?"]);
     assert_eq!(read(&file).unwrap(), latin);
     window.click("Save anyway");
     assert_eq!(read_to_string(&file).unwrap(), format!("// Caf\u{fffd}.\n{}", SCENE.replace("+= 1", "+= 2")));
