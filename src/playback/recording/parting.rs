@@ -89,7 +89,8 @@ impl Parting {
 
 impl fmt::Display for Parting {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let (first, last) = (self.frames.start(), self.frames.end());
+        let first = self.frames.start();
+        let last = self.frames.end();
         let when =
             if first == last { format!("in frame {last}") } else { format!("between frames {first} and {last}") };
         let parts = format!("this replay parts from the recorded run {when}");
